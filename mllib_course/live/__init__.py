@@ -6,6 +6,7 @@ from mllib_course.live.controls import (
     choice,
     list_slider,
     log_slider,
+    rare,
     sets,
     slider,
     span_slider,

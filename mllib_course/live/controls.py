@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 import traitlets
+from matplotlib.colors import to_hex
 
 from mllib_course.words import round_step, rounded
 
 # Round numbers at roughly even ratios, so that a value named in the text is on the slider.
 _DECADE = (*range(10, 17), 18, 20, 22, 25, 28, 30, 33, 36, *range(40, 71, 5), 80, 90)
 _WHOLE_LABEL = {"description_width": "initial"}
+NEUTRAL = "#57606aff"  # for a slider that moves no one mark
+RARE = "mllib-rare"
 
 
 class State(traitlets.HasTraits):
@@ -37,30 +40,39 @@ def sets(x: str = "", y: str = "") -> Callable[[Pointer], dict[str, float]]:
     return lambda pointer: {name: at for name, at in ((x, pointer.x), (y, pointer.y)) if name}
 
 
-def slider(label: str, value: float, low: float, high: float, step: float = 1) -> widgets.Widget:
+def slider(
+    label: str, value: float, low: float, high: float, step: float = 1, *, colour: str = NEUTRAL
+) -> widgets.Widget:
     """An evenly spaced slider. It gives integers if every argument is one."""
     options = {"min": low, "max": high, "step": step, "description": label, "style": _WHOLE_LABEL}
     if all(isinstance(number, int) for number in (value, low, high, step)):
-        return widgets.IntSlider(value, **options)
+        return _coloured(widgets.IntSlider(value, **options), colour)
     if step < 1e-5 or max(-low, high) >= 1e7:  # too many digits for the browser's own sliders
         stops = [rounded(low + k * step, 12) for k in range(round((high - low) / step) + 1)]
         stops = [stop if abs(stop) > 1e-6 * step else 0.0 for stop in stops]
-        return list_slider(label, min(stops, key=lambda stop: abs(stop - value)), stops)
+        nearest = min(stops, key=lambda stop: abs(stop - value))
+        return list_slider(label, nearest, stops, colour=colour)
     decimals = len(f"{step:.10f}".rstrip("0").partition(".")[2])
-    return widgets.FloatSlider(value, readout_format=f".{decimals}f", **options)
+    return _coloured(widgets.FloatSlider(value, readout_format=f".{decimals}f", **options), colour)
 
 
 def span_slider(
-    label: str, value: float, low: float, high: float, stops: float = 100
+    label: str, value: float, low: float, high: float, stops: float = 100, *, colour: str = NEUTRAL
 ) -> widgets.Widget:
     """A slider in any units: at least that many round numbers from low to high, near enough."""
     step = round_step(high - low, stops)
     value, low, high = (rounded(step * round(each / step), 12) for each in (value, low, high))
-    return slider(label, value, low, high, step)
+    return slider(label, value, low, high, step, colour=colour)
 
 
 def log_slider(
-    label: str, value: float, low: float, high: float, also: Sequence[float] = ()
+    label: str,
+    value: float,
+    low: float,
+    high: float,
+    also: Sequence[float] = (),
+    *,
+    colour: str = NEUTRAL,
 ) -> widgets.Widget:
     """A slider over round numbers from low to high, 24 to each power of ten, plus any in `also`."""
     if not 0 < low < high:
@@ -68,22 +80,44 @@ def log_slider(
     powers = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)))
     ladder = (float(f"{digits}e{power}") for power in powers for digits in _DECADE)
     stops = sorted({value, low, high, *also, *(stop for stop in ladder if low < stop < high)})
-    return list_slider(label, value, stops)
+    return list_slider(label, value, stops, colour=colour)
 
 
-def list_slider(label: str, value: float, stops: Iterable[float]) -> widgets.Widget:
+def list_slider(
+    label: str, value: float, stops: Iterable[float], *, colour: str = NEUTRAL
+) -> widgets.Widget:
     """A slider with a notch for each of `stops`, however they are spaced."""
     stops = list(stops)
     # Six figures, unless that would give two stops the same label.
     digits = 6 if len({_written(stop, 6) for stop in stops}) == len(stops) else 12
     options = [(_written(stop, digits), stop) for stop in stops]
-    return widgets.SelectionSlider(
+    control = widgets.SelectionSlider(
         options=options,
         value=value,
         label=_written(value, digits),
         description=label,
         style=_WHOLE_LABEL,
     )
+    return _coloured(control, colour)
+
+
+def _coloured(control: widgets.Widget, colour: str) -> widgets.Widget:
+    control.colour = to_hex(colour, keep_alpha=True)
+    return control
+
+
+def colour_of(control: widgets.Widget) -> str:
+    """As #rrggbbaa. A slider that was made with ipywidgets itself is neutral."""
+    return getattr(control, "colour", NEUTRAL)
+
+
+def rare(control: widgets.Widget) -> widgets.Widget:
+    """The same control, folded away until the reader asks for more."""
+    return control.add_class(RARE)
+
+
+def is_rare(control: widgets.Widget) -> bool:
+    return RARE in control._dom_classes
 
 
 def choice(
