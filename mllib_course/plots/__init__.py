@@ -1,5 +1,6 @@
 """Axes and arrays in, marks out. Each kind of thing looks the same in every lesson."""
 
+from mllib_course.plots.legends import legend
 from mllib_course.plots.marks import (
     CLASSES,
     bars,
@@ -14,7 +15,6 @@ from mllib_course.plots.marks import (
     gapped,
     ghost,
     inside,
-    key,
     level,
     line,
     note,

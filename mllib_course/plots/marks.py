@@ -160,13 +160,6 @@ def class_rows(axes: Axes, names: Sequence[str], *words: str, **settings: Any) -
     return frame(axes, *words, ylim=(len(names) - 0.5, -0.5), ylabel="the truth", **settings)
 
 
-def key(axes: Axes, looks: dict[str, dict[str, Any]], loc: Any, **layout: Any) -> None:
-    """A legend that also names marks which are still to be drawn, with these looks."""
-    for name, look in looks.items():
-        axes.plot([], [], label=name, **look)
-    axes.legend(loc=loc, **layout)
-
-
 def gapped(lines: Any) -> NDArray[Any]:
     """Many lines, each of shape (k, 2), as one quick mark's x and y, with nan between them."""
     parts = []

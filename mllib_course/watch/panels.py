@@ -56,12 +56,10 @@ class Fit(Panel):
         if isinstance(problem, Classification):
             plots.level(axes, 0.5, color=plots.GHOST, linestyle=":")
             plots.classes(axes, x, y, y, target.classes, markersize=6)
-            axes.legend(
-                loc="upper left", ncols=2, borderaxespad=0, handletextpad=0, columnspacing=1
-            )
+            plots.legend(axes)
             defaults = {
                 "xlim": around(problem.x, 0.12),
-                "ylim": (-0.08, 1.27),
+                "ylim": (-0.08, 1.08),
                 "yticks": (0, 0.5, 1),
             }
             defaults["ylabel"] = "label y, and f"
@@ -169,8 +167,7 @@ class Boundary(Panel):
         rows = problem.sample(STILL_DOTS)
         x1, x2 = problem.X[rows].T
         plots.classes(axes, x1, x2, problem.y[rows], problem.target.classes, **crowded(len(rows)))
-        shares = (problem.X[rows] - self.plane.low) / (self.plane.high - self.plane.low)
-        axes.legend(loc=_emptiest_corner(*shares.T), handletextpad=0, borderaxespad=0.1)
+        plots.legend(axes)
         self.plane.frame(axes, [name.label for name in problem.names], title)
 
     def mark(self, point: Any, rails: float = NINE_TO_ONE) -> None:
@@ -181,16 +178,6 @@ class Boundary(Panel):
 
     def mark_ghost(self, point: Any) -> None:
         plots.ghost(self.axes, *self.plane.tracer(self.plane.grid @ point[:2] + point[2]).lines(0))
-
-
-def _emptiest_corner(across: Array, up: Array) -> Any:
-    """Where a legend hides fewest of the points, whose coordinates run from 0 to 1."""
-    hidden = {
-        "lower right": (up < 0.2) & (across > 0.65),
-        "lower left": (up < 0.2) & (across < 0.35),
-        "upper right": (up > 0.8) & (across > 0.65),
-    }
-    return min(hidden, key=lambda corner: hidden[corner].sum())
 
 
 def around(values: Array, margin: float = 0.08) -> tuple[float, float]:

@@ -4,6 +4,7 @@ import itertools
 import re
 
 import pytest
+from legends import assert_legends_are_clear
 from other_data import ends
 from running import NUMBERS, read, tagged
 
@@ -53,6 +54,11 @@ def test_every_control_reaches_both_ends(lesson, number):
     assert lesson(number).explorers
     for explorer in lesson(number).explorers:
         put_through_its_paces(explorer)
+
+
+def test_legends_are_whole_and_cover_nothing(lesson, number):
+    for explorer in lesson(number).explorers:
+        assert_legends_are_clear(explorer.stage.figure)
 
 
 def test_what_a_pointer_moves_a_keyboard_can_move(lesson, number):

@@ -3,6 +3,7 @@ import numpy as np
 import other_data
 import pandas as pd
 import pytest
+from legends import assert_legends_are_clear
 from other_data import CLASSIFICATIONS, REGRESSIONS, classification, regression
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.preprocessing import StandardScaler
@@ -114,8 +115,7 @@ def test_at_the_limit_descent_bounces_and_past_it_a_safe_alpha_is_given():
 
 def test_the_legend_hides_no_example():
     X = np.array([[0.5, 1.5], [1, 1], [1.5, 0.5], [3, 0.5], [2, 2], [1, 2.5]])
-    axes = watch(X, [0, 0, 0, 1, 1, 1]).stage.figure.axes[0]
-    assert axes.get_legend().get_window_extent().count_contains(axes.transData.transform(X)) == 0
+    assert_legends_are_clear(watch(X, [0, 0, 0, 1, 1, 1]).stage.figure)
 
 
 def test_lambda_moves_the_answer_to_ridge_regressions():

@@ -56,7 +56,7 @@ def _clustering(axes: Axes) -> None:
     plots.classes(axes, X[:, 0], X[:, 1], groups, ["group 1", "group 2"], markersize=3.5)
     axes.set(xlabel="penguin's flipper (mm)", ylabel="depth of its bill (mm)")
     axes.set_title("Clustering: what groups?")
-    axes.legend(loc="lower left", handletextpad=0, borderpad=0)
+    plots.legend(axes)
 
 
 def _anomaly(axes: Axes) -> None:

@@ -55,7 +55,7 @@ def slot_machines(chances: Sequence[float], play: Function) -> live.Explorer:
         )
         plots.level(totals, PULLS * max(chances), label="average if told the best machine")
         plots.current(totals, np.nan, np.nan, label="this player")
-        totals.legend(loc="lower left")
+        plots.legend(totals)
         totals.set(xlim=(-0.04, 1.04), ylim=(0, PULLS * min(max(chances) + 0.12, 1.02)))
         totals.set(xlabel="exploration", ylabel="wins", title=f"Wins in {PULLS} pulls")
         return record, totals

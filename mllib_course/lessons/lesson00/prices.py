@@ -72,7 +72,7 @@ def your_learner(x: ArrayLike, y: ArrayLike, learn: Function) -> live.Explorer:
         fit = Fit(left, problem, "The houses seen so far, and the line")
         left.lines[0].set_alpha(0.15)
         plots.level(curve, overall, label=f"from all {len(sales):,} sales: {overall:.0f}")
-        curve.legend(loc="lower right", bbox_to_anchor=(1, 0.1))
+        plots.legend(curve)
         view = {"xlim": (0, len(x) + 1), "ylim": (0, 1.2 * max(right.max(), overall))}
         labels = {"xlabel": "houses seen, m", "ylabel": "w (dollars a square foot)"}
         return fit, plots.frame(curve, title="The rate that is learned", **labels, **view)

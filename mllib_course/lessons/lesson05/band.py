@@ -41,10 +41,11 @@ def same_size(size: ArrayLike, bedrooms: ArrayLike, price: ArrayLike) -> live.Ex
         shown = min(len(y), 1500)
         across = groups[group[:shown]] + gap * np.random.default_rng(0).uniform(-0.3, 0.3, shown)
         plots.data(cloud, across, x1[:shown], alpha=0.45, **crowded(shown))
-        plots.data(fit, *means(np.arange(len(y))), color=plots.GHOST, marker="s", linestyle=":")
-        plots.data(fit, [], [], markersize=7, alpha=1)
-        plots.curve(fit, [], [])
-        fit.legend(fit.lines, ["all examples", "those in the band", "best line for the band"])
+        overall = {"color": plots.GHOST, "marker": "s", "linestyle": ":", "label": "all examples"}
+        plots.data(fit, *means(np.arange(len(y))), **overall)
+        plots.data(fit, [], [], markersize=7, alpha=1, label="those in the band")
+        plots.curve(fit, [], [], label="best line for the band")
+        plots.legend(fit)
         titles = f"{shown:,} examples: click to move the band", f"Mean {target} by {varied}"
         for axes, title, name, values in zip(panels, titles, (held, target), (x1, y), strict=True):
             view = {"xlim": xlim, "ylim": from_zero(np.quantile(values, (0, 0.995)))}

@@ -43,7 +43,7 @@ def cost_panel(axes: Axes, problem: Regression, steps: float, **view: Any) -> Cu
 
 def race_panel(axes: Axes, problem: Regression, steps: float) -> Curve:
     """A panel for a raw cost curve and a scaled one."""
-    plots.key(axes, {"raw": RAW, "scaled": {"color": plots.PATH, "linewidth": 1.8}}, "upper right")
+    plots.legend(axes, {"raw": RAW, "scaled": {"color": plots.PATH, "linewidth": 1.8}})
     return cost_panel(axes, problem, steps, box_aspect=1)
 
 

@@ -115,7 +115,7 @@ def other_splits(
         panels = figure.subplots(1, 3, width_ratios=(1.45, 1, 1))
         cloud, by_degree, tally = panels
         fits.frame(cloud, by_degree)
-        plots.key(by_degree, {"median validation": plots.GHOSTLY}, "lower left", handletextpad=0.6)
+        plots.legend(by_degree, {"median validation": plots.GHOSTLY})
         view = {"xticks": DEGREES, "xlim": by_degree.get_xlim(), "ylim": (0, 1.08 * SPLITS)}
         labels = {"xlabel": "degree", "ylabel": "splits in which it is best"}
         plots.frame(tally, title=f"Best degree in {SPLITS} splits", **labels, **view)
@@ -197,11 +197,9 @@ class Fits:
         )
 
     def frame(self, cloud: Axes, by_degree: Axes) -> None:
-        for axes in (cloud, by_degree):
-            plots.data(axes, [], [], label="training", alpha=1, markersize=5.5, **TRAINING)
-            plots.data(axes, [], [], label="validation", alpha=1, **VALIDATION)
-        cloud.legend(loc="upper center", ncols=2, handletextpad=0, columnspacing=1, borderaxespad=0)
-        by_degree.legend(loc="lower left", handletextpad=0)
+        plots.data(cloud, [], [], label="training", alpha=1, **TRAINING)
+        plots.data(cloud, [], [], label="validation", alpha=1, **VALIDATION)
+        plots.legend(cloud)
         words = "The fit", self.problem.names[0].label, self.problem.target.label
         plots.frame(cloud, *words, xlim=around(self.x, 0.04), ylim=around(self.y, 0.2))
         DEGREE.frame(by_degree, self.problem)

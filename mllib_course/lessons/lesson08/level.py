@@ -38,7 +38,7 @@ def level_ground(x: ArrayLike, y: ArrayLike, gradient: Function) -> live.Explore
             along = np.array([by_b, -by_w]) / np.abs([by_b, by_w] / widths).max()
             ends = np.transpose([J.best - along, J.best + along])
             plots.curve(ground, *ends, label=f"level along {name}", linestyle=dashes, **plots.THIN)
-        ground.legend(loc="lower left", framealpha=0.9)
+        plots.legend(ground)
         gauge.axhline(0, color=plots.INK, linewidth=0.8)
         divided = f"\n÷ {number(units[0])}" if units[0] != 1 else ""
         gauge.set_xticks([0, 1], ["along b", f"along w{divided}"])

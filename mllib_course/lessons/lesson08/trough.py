@@ -123,7 +123,7 @@ def your_regularised(x: ArrayLike, y: ArrayLike, regularised: Function) -> live.
         fit, tracks = figure.subplots(1, 2, width_ratios=(1, 1.4))
         tracks.axhline(0, color=plots.GHOST, linewidth=0.8)
         tracks.plot(lambdas, right * units, **plots.GHOSTLY)
-        plots.key(tracks, TRACKS, "lower center", ncols=3)
+        plots.legend(tracks, TRACKS)
         ylabel = "value" if unit == 1 else f"b, and weights × {number(unit)}"
         view = {"xscale": "log", "ylim": around(right * units, 0.15), "xlabel": "lambda"}
         plots.frame(tracks, title="The three parameters", ylabel=ylabel, **view)

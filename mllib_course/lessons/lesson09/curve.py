@@ -71,7 +71,7 @@ def your_sigmoid(x: ArrayLike, y: ArrayLike, sigmoid: Function) -> live.Explorer
         alone, fit = figure.subplots(1, 2, width_ratios=(1, 1.5))
         plots.level(alone, 0.5, color=plots.GHOST, linestyle=":")
         plots.ghost(alone, zs, logistic.sigmoid(zs))
-        limits = {"xlim": (-8, 8), "ylim": (-0.08, 1.27), "yticks": (0, 0.5, 1)}
+        limits = {"xlim": (-8, 8), "ylim": (-0.08, 1.08), "yticks": (0, 0.5, 1)}
         plots.frame(alone, xlabel="z", ylabel="g(z)", title="The sigmoid", **limits)
         return alone, Fit(fit, problem, "The model f = g(wx + b)")
 
@@ -112,7 +112,7 @@ def plot_losses(loss: Function) -> None:
         axes.plot(f, (f - y) ** 2, color=plots.INK, lw=1.2, ls="--", label="squared error")
         plots.frame(axes, xlabel="prediction f", title=f"When y = {y}", xlim=(0, 1), ylim=(0, 5))
     panels[0].set_ylabel("loss")
-    panels[0].legend(loc="upper left")
+    plots.legend(panels[0])
     plt.show()
 
 

@@ -88,7 +88,7 @@ class Playground(Plane):
     def _draw_panels(self, figure: Figure) -> list[Axes]:
         training, held_out = figure.subplots(1, 2)
         plots.classes(held_out, self.X_held[:, 0], self.X_held[:, 1], self.y_held, self.classes)
-        figure.legend(loc="outside right upper", handletextpad=0)
+        plots.legend(held_out)
         self.frame(training, self.labels, f"{self.title}: click to change them")
         return [training, self.frame(held_out, (self.labels[0], ""), "Held-out examples")]
 

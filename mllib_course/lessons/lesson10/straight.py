@@ -41,7 +41,7 @@ def three_species(
             lead.fill(regions, 0, np.inf, facecolor=plots.CLASS_COLOURS[k], alpha=0.12)
             plots.curve(regions, *lead.lines(0), linewidth=1.6)
         plots.classes(regions, some(X[:, 0]), some(X[:, 1]), some(y), names, markersize=5.5)
-        regions.legend(loc="upper left", handletextpad=0, borderaxespad=0.2)
+        plots.legend(regions)
         bars.axvline(0.5, color=plots.GHOST, linestyle=":", linewidth=1.2)
         bars.set(ylim=(len(names) - 0.4, -0.6), yticks=classes, yticklabels=names, xlim=(0, 1.18))
         bars.set(xlabel="probability f", title="What each classifier says", xticks=(0, 0.5, 1))
@@ -111,7 +111,7 @@ def margins(X: ArrayLike, y: ArrayLike, names: Sequence[str], margin: Function) 
         for k in pair:
             look = plots.CLASSES[k] | {"label": names[k]}
             plots.data(street, *some(X[y == k]).T, markersize=5, alpha=0.9, **look)
-        street.legend(loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0, borderaxespad=0)
+        plots.legend(street)
         plots.level(curve, 0, color=plots.GHOST, linestyle=":")
         shown = middle + np.linspace(-SWING, SWING, 900)
         plots.curve(curve, shown, np.interp(shown, angles, widest, period=360), **plots.THIN)

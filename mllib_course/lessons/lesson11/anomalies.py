@@ -84,14 +84,14 @@ def threshold(X: Array, y: Array, p: Function, scores: Function) -> live.Explore
         densities, ovals = _frame_and_measure(plane, X, p, TEXTURE)
         plots.classes(plane, X[:, 0], X[:, 1], y, ["benign", "malignant"])
         plots.rings(plane, [], [], plots.MODEL, label="flagged")
-        plane.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 0.98), handletextpad=0.1)
+        plots.legend(plane)
 
         table.update({epsilon: scores(densities < epsilon, y) for epsilon in epsilons})
         precision, recall, f1 = np.transpose(list(table.values()))
         curves.plot(epsilons, precision, "--", color=plots.DATA, lw=1.3, label="precision")
         curves.plot(epsilons, recall, ":", color=plots.ERROR, lw=1.8, label="recall")
         curves.plot(epsilons, f1, label="F1", **plots.THIN)
-        curves.legend(loc="lower center", ncols=3, columnspacing=1.2, framealpha=1)
+        plots.legend(curves)
         curves.set(xscale="log", xlim=(epsilons[0], epsilons[-1]), ylim=(-0.02, 1.04))
         labels = {"xlabel": "epsilon (log scale)", "ylabel": "precision, recall and F1"}
         plots.frame(curves, title="Click to choose epsilon", **labels)
@@ -136,7 +136,7 @@ def blind_spot(X: Array, odd: Array, p: Function) -> None:
     except learner.LearnerError as error:
         print(error)
     axes.plot(*odd.T, "X", color=plots.INK, markersize=9, zorder=4, label="the mistyped record")
-    axes.legend(loc="lower right", borderaxespad=0)
+    plots.legend(axes)
     plt.show()
 
 

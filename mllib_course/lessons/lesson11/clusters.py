@@ -228,7 +228,7 @@ def compare(X: ArrayLike, groupings: Mapping[str, ArrayLike], labels: Sequence[s
         plots.classes(axes, X[:, 0], X[:, 1], numbers, list(map(str, names)), markersize=3.5)
         plots.frame(axes, title=title, xlabel=labels[0])
         if groups.dtype.kind != "i":
-            axes.legend(loc="lower right", handletextpad=0, borderaxespad=0, markerscale=1.5)
+            plots.legend(axes)
     panels[0].set_ylabel(labels[1])
     plt.show()
 

@@ -79,7 +79,7 @@ def fixed_axes(figure: Figure, *spans: tuple[float, float]) -> list[Axes]:
     """Axes at these (left, right) places, which hold still from one table to the next."""
     row = list(figure.subplots(1, len(spans)))
     for axes, (left, right) in zip(row, spans, strict=True):
-        axes.set_position((left, 0.17, right - left, 0.67))
+        axes.set_position((left, 0.24, right - left, 0.64))
     return row
 
 

@@ -107,7 +107,7 @@ def _cost_curves(axes: Axes, sweep: AlphaSweep) -> Curve:
     for (alpha, history), dashes in zip(sweep.histories.items(), DASHES, strict=True):
         costs = np.fmin(history.costs, 9 * top)  # far off the chart, but not too far to draw
         axes.plot(costs, label=f"{alpha:g}", color=plots.GHOST, linewidth=1.1, linestyle=dashes)
-    axes.legend(loc="upper right", ncols=3, columnspacing=0.8, handletextpad=0.4, fontsize=8)
+    plots.legend(axes)
     curve.draw_cost(sweep.problem.J)
     return curve
 
@@ -156,4 +156,4 @@ def _errors_by_degree(axes: Axes, models: dict[int, ExactModel], chosen: ExactMo
     axes.plot(degrees, validation, "s-", color=plots.ERROR, markersize=5, label="validation")
     axes.plot(degrees, training, "o--", color=plots.DATA, markersize=4, label="training")
     plots.note_if_outside(axes, (degrees, validation), "↑ off the chart", "lower right")
-    axes.legend(loc="upper left", fontsize=8, handlelength=1.6, framealpha=0.5)
+    plots.legend(axes)

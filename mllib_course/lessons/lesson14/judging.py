@@ -94,7 +94,7 @@ def roc(f: ArrayLike, y: ArrayLike, rates: Function) -> live.Explorer:
         panels = figure.subplots(1, 2, subplot_kw={"ylim": (-0.03, 1.05)})
         left, other = panels
         left.plot([0, 1], [0, 1], ":", color=plots.GHOST, label="guessing")
-        left.legend(loc="lower right")
+        plots.legend(left)
         plots.frame(left, title="The ROC curve", xlabel="false positive rate", ylabel="recall")
         plots.frame(other, "Precision against recall", "recall", "precision", xlim=left.get_xlim())
         return panels

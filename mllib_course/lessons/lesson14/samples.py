@@ -16,7 +16,6 @@ FITS = 40
 DEGREES = range(1, 10)
 SIZES = 10, 12, 15, 20, 30, 50, 100, 200
 GRID = np.linspace(-0.99, 0.99, 100)
-ON_TOP: dict[str, Any] = {"loc": "upper center", "ncols": 4, "columnspacing": 1}
 ERRORS: dict[str, Any] = {"ylim": (-0.02, 0.8), "ylabel": "mean squared error"}
 
 
@@ -76,7 +75,7 @@ def fan(truth: Function) -> live.Explorer:
         curves, parts = panels
         curves.plot(GRID, truth(GRID), label="the truth", **plots.BEST | {"linewidth": 2})
         plots.data(curves, [], [], label="one sample")
-        plots.key(curves, {"fits": {"color": plots.MODEL}, "average fit": mean}, **ON_TOP)
+        plots.legend(curves, {"fits": {"color": plots.MODEL}, "average fit": mean})
         view = {"xlim": (-1, 1), "ylim": (-2.2, 2.6), "xlabel": "x", "ylabel": "y"}
         plots.frame(curves, title=f"{FITS} samples, and a fit to each", **view)
         parts.set_xticks(range(4), ["bias²", "variance", "noise²", "total"])
@@ -120,7 +119,7 @@ def trade_off(truth: Function, split: Function) -> live.Explorer:
 
     def backdrop(figure: Figure) -> Axes:
         axes = figure.subplots()
-        plots.key(axes, looks, **ON_TOP)
+        plots.legend(axes, looks)
         return plots.frame(axes, xlim=(0.7, 9.3), xlabel="degree", title="The trade-off", **ERRORS)
 
     @compared(split, exercise=True)
@@ -160,7 +159,7 @@ def learning_curves(truth: Function) -> live.Explorer:
 
     def backdrop(figure: Figure) -> Axes:
         axes = figure.subplots()
-        plots.key(axes, looks | {"baseline": plots.BEST}, **ON_TOP)
+        plots.legend(axes, looks | {"baseline": plots.BEST})
         axes.set_xticks(np.log(SIZES), map(str, SIZES))
         view = {"xlim": np.log([9, 220]), "xlabel": "training examples m (log scale)"}
         return plots.frame(axes, title="Learning curves", **view, **ERRORS)
