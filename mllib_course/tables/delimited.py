@@ -4,14 +4,15 @@ import csv
 import functools
 import io
 import itertools
+import json
 import re
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import chardet
 import numpy as np
 import pandas as pd
+from bs4 import UnicodeDammit
 
 from mllib_course.tables import limits
 from mllib_course.tables.assembly import Grid, Progress, is_filled
@@ -22,7 +23,8 @@ from mllib_course.tables.separators import SPACES, find_separator
 from mllib_course.words import counted
 
 # A table has too few words to tell one Windows code page from another, so only one is offered.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+# Latin-1 is nearly the same, and has a meaning for the five bytes that cp1252 leaves out.
+_WESTERN = ["cp1252", "latin-1"]
 _MARKUP = re.compile(rb'\s*(\{\s*"|\[\s*[\[{]|<(\?xml|!doctype|html|table)|\{\\rtf)', re.I)
 _BINARY = re.compile(rb"[\x01-\x08]")
 _SEP_LINE = re.compile(rb'"?sep=([,;:|~^ \t])"?[,;\t]*(?=\n|$)', re.I)
@@ -83,12 +85,8 @@ def read_delimited(
 
 def _as_utf8(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
     """The same text in UTF-8 with plain line ends, which is the form that pandas reads fastest."""
-    name = (
-        encoding
-        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
-    )
-    if name is None:
-        raise ValueError(_NOT_A_TABLE)
+    offered = [json.detect_encoding(data), *_WESTERN]  # the first is UTF-8, UTF-16 or UTF-32
+    name = encoding or UnicodeDammit(data, user_encodings=offered).original_encoding or "utf-8"
     try:
         text = io.TextIOWrapper(io.BytesIO(data), name).read()
     except (UnicodeError, LookupError):
