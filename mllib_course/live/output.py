@@ -10,6 +10,7 @@ from mllib_course.live import cells
 from mllib_course.live.picture import StillSource
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]  # data and metadata, each by MIME type
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Output:
@@ -50,5 +51,6 @@ class Output:
             return {"text/plain": "This explorer is closed. Run its cell again."}, {}
         data, metadata = self.still()
         self.still_source().output = self.widget.model_id
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         # The mark tells the course's Jupyter extensions which outputs to save as stills.
-        return (self.widget._repr_mimebundle_() or {}) | data, metadata | {"mllib": "live"}
+        return {WIDGET_VIEW: view} | data, metadata | {"mllib": "live"}

@@ -4,6 +4,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+_PLAYING = "playing" if hasattr(widgets.Play, "playing") else "_playing"  # as in ipywidgets 7
+
 
 class Player:
     """Joined in the kernel, not the browser, so that a late tick cannot undo a reset."""
@@ -19,15 +21,15 @@ class Player:
             show_repeat=False,
         )
         self._stopped = False
-        self.button.observe(self._follow_button, ["playing", "value"])
+        self.button.observe(self._follow_button, [_PLAYING, "value"])
         slider.observe(self._follow_slider, "value")
 
     def stop(self) -> None:
-        self._stopped = self._stopped or self.button.playing
-        self.button.playing = False
+        self._stopped = self._stopped or getattr(self.button, _PLAYING)
+        setattr(self.button, _PLAYING, False)
 
     def _follow_button(self, _change: Any) -> None:
-        self._stopped = self._stopped and not self.button.playing
+        self._stopped = self._stopped and not getattr(self.button, _PLAYING)
         if self._stopped:
             self._follow_slider(None)
         else:
