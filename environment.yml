@@ -1,4 +1,4 @@
-# The same set as pyproject.toml, which a test holds it to. pip adds what conda-forge lacks.
+# The same set as pyproject.toml with its lab extra, which a test holds it to.
 name: mllib-course
 channels:
   - conda-forge
@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.18
+  - beautifulsoup4>=4.12.3
   - contourpy>=1.2
   - ipykernel>=6.28
   - ipython>=8.25
@@ -35,5 +36,4 @@ dependencies:
   - traitlets>=5.14.3
   - pip
   - pip:
-      - chardet>=7.8
-      - --editable .
+      - --editable .[lab]

@@ -150,7 +150,7 @@ def prepare(extras: "list[str]") -> None:
 
     say("Going on with the installation." if resuming else "Installing into .venv, once.")
     unfinished.touch()
-    if not install(f".[{','.join(extras)}]" if extras else ".", resuming):
+    if not install(f".[{','.join(['lab', *extras])}]", resuming):
         sys.exit(
             "The installation failed, and pip's reason is above. If it could not download "
             "something, check your connection and run the same command again. If it could not "

@@ -8,6 +8,11 @@ from pathlib import Path
 
 from mllib_cli import doctor, teaching
 
+NEEDS_LAB = (
+    "`mllib {command}` needs JupyterLab, and the course was installed without it. Install the "
+    'course again with [lab] added, as in: pip install ".[lab]"'
+)
+
 
 def parser() -> argparse.ArgumentParser:
     # run.py names the folder beside itself. Inside a folder of lessons, that one is meant.
@@ -59,6 +64,8 @@ def main(arguments: list[str] | None = None) -> int:
             return teaching.export(options)
         return work_on(options.folder.expanduser().resolve(), options, for_jupyter)
     except ImportError as error:
+        if error.name in ("jupyterlab", "jupyter_server"):
+            sys.exit(NEEDS_LAB.format(command=options.command))
         sys.exit(f"The course is not properly installed ({error}). Run: mllib doctor")
     except ValueError as error:
         sys.exit(str(error))

@@ -60,7 +60,7 @@ def versions() -> str | None:
     causes, wanted = [], []
     for need in map(Requirement, metadata.requires("mllib-course") or ()):
         found = _version(need.name)
-        is_optional = need.marker is not None
+        is_optional = need.marker is not None and not need.marker.evaluate({"extra": "lab"})
         if is_optional or (found and need.specifier.contains(found, prereleases=True)):
             continue
         causes.append(f"{need.name} {found} is too old" if found else f"{need.name} is missing")

@@ -12,6 +12,10 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+# The lab extra comes last, as it raises some of the minimums.
+LOWEST = dict(
+    need.split(">=") for need in PROJECT["dependencies"] + PROJECT["optional-dependencies"]["lab"]
+)
 
 
 def imported():
@@ -28,15 +32,14 @@ def test_everything_imported_is_declared_and_nothing_else():
     modules.remove("jupyterhub")  # only a hub runs the module that needs it
     modules.discard("annotationlib")  # in the standard library from Python 3.14
     owners = packages_distributions()
-    declared = {need.partition(">=")[0] for need in PROJECT["dependencies"]}
-    assert {canonicalize_name(owners[module][0]) for module in modules} == declared
+    assert {canonicalize_name(owners[module][0]) for module in modules} == LOWEST.keys()
 
 
 def test_conda_gets_the_same_set():
     listed = re.findall(r"- (\S+>=\S+)", (ROOT / "environment.yml").read_text(encoding="utf-8"))
     needs = {need.replace("_", "-").replace("-base", "") for need in listed}
     others = {f"python{PROJECT['requires-python']}", *PROJECT["optional-dependencies"]["test"]}
-    assert needs - others == set(PROJECT["dependencies"])
+    assert needs - others == {f"{name}>={version}" for name, version in LOWEST.items()}
 
 
 def test_learners_and_the_quick_tests_get_no_hub_voila_or_browser_driver():
@@ -46,6 +49,6 @@ def test_learners_and_the_quick_tests_get_no_hub_voila_or_browser_driver():
     lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
     *packages, course = (line for line in lines if line and not line.startswith("#"))
     assert names(packages) == {"numpy", "matplotlib", "ipywidgets", "jupyterlab", "nbval", "pytest"}
-    assert course == "-e ."
-    quick = names([*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["test"]])
+    assert course == "-e .[lab]"
+    quick = names([*LOWEST, *PROJECT["optional-dependencies"]["test"]])
     assert quick.isdisjoint({"jupyterhub", "voila", "playwright", "axe-playwright-python"})

@@ -44,9 +44,11 @@ def main(way: str, scratch: Path) -> None:
             project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
             # Anaconda has pyarrow too. Without it, pandas 2.2.0 prints a notice that nbval rejects.
             needs = [*project["dependencies"], "notebook>=7.2", "pyarrow>=16.1"]
-            install(*(need.replace(">=", "==") for need in needs))
+            needs += project["optional-dependencies"]["lab"]  # last, as it raises some minimums
+            lowest = dict(need.split(">=") for need in needs)
+            install(*(f"{name}=={version}" for name, version in lowest.items()))
         before = versions()
-        install(f"git+{ROOT.as_uri()}" if way == "git" else ROOT)
+        install(f"mllib-course[lab] @ git+{ROOT.as_uri()}" if way == "git" else f"{ROOT}[lab]")
         if upgraded := before - versions():
             sys.exit(f"Installing the course replaced {upgraded}.")
     install(*TESTERS)

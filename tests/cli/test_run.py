@@ -56,13 +56,13 @@ def test_it_installs_only_when_something_new_is_needed(pip):
         "--no-browser",
     )
     assert run.main(["doctor"]) == ("mllib_cli", "doctor")
-    assert pip == ["."]
+    assert pip == [".[lab]"]
     for _ in range(2):
         assert run.main(["test", "-q"]) == ("pytest", "--tier=quick", *run.IN_PARALLEL, "-q")
-    assert pip == [".", ".[test]"]
+    assert pip == [".[lab]", ".[lab,test]"]
     (run.HERE / "pyproject.toml").write_text("second")
     run.main([])
-    assert pip == [".", ".[test]", "."]
+    assert pip == [".[lab]", ".[lab,test]", ".[lab]"]
 
 
 def test_an_interrupted_install_resumes_and_mends_what_was_half_done(pip):
@@ -74,7 +74,7 @@ def test_an_interrupted_install_resumes_and_mends_what_was_half_done(pip):
     (run.ENVIRONMENT / "a whole package").touch()
     for _ in range(2):
         run.main([])
-    assert pip == [".", "."]
+    assert pip == [".[lab]", ".[lab]"]
     assert "--force-reinstall" in pip.command
     assert (run.ENVIRONMENT / "a whole package").exists()
 
@@ -129,7 +129,7 @@ def test_all_warns_then_runs_the_browsers_alone(pip, monkeypatch, capsys, status
     monkeypatch.setattr(run, "run_module", run_module)
     assert run.main(["test", "--all", "-q"]) == status
     assert "It is long" in capsys.readouterr().out
-    assert pip == [".[test,test-all]"]
+    assert pip == [".[lab,test,test-all]"]
     assert commands[0] == ("pytest", "--tier=no-browser", *run.IN_PARALLEL, "-q")
     assert commands[1:] in ([], [("pytest", "--tier=browser", "-q")])
 

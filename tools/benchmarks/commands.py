@@ -30,7 +30,7 @@ def first_start(scratch: Path) -> None:
     ours = seconds(sys.executable, "run.py", "--version", within=scratch / "ours")
     steps = [
         [sys.executable, "-m", "venv", ".venv"],
-        [".venv/bin/pip", "install", "--editable", "."],
+        [".venv/bin/pip", "install", "--editable", ".[lab]"],
         [".venv/bin/mllib", "start", "--version"],
     ]
     plain = sum(seconds(*step, within=scratch / "plain") for step in steps)
