@@ -14,6 +14,13 @@ def request() -> dict[str, Any] | None:
     return None
 
 
+def cell_id() -> str | None:
+    """The running cell's id. Colab has its own place for it, and the classic Notebook has none."""
+    message = request()
+    metadata = message["metadata"] if message else {}
+    return metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
+
+
 def options() -> dict[str, Any]:
     """What the course's JupyterLab extension sent along with the running cell."""
     message = request()

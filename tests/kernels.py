@@ -13,7 +13,7 @@ for kind in (ipywidgets.Widget, matplotlib.figure.Figure):
 
 
 @contextlib.contextmanager
-def kernel(cell_ids=True):
+def kernel(cell_ids=True, as_colab=False):
     """Gives run(code, cell_id), which returns what was printed, and keeps `run.displayed`.
 
     Other keywords are sent as the JupyterLab extension sends its options.
@@ -23,6 +23,8 @@ def kernel(cell_ids=True):
     def run(code, cell_id, status="ok", **options):
         content = {"code": code, "silent": False, "store_history": True, "stop_on_error": False}
         metadata = {"cellId": cell_id, "mllib": options} if cell_ids else {}
+        if as_colab:
+            metadata = {"colab": {"cell_id": cell_id}}
         request = client.session.msg("execute_request", content, metadata=metadata)
         client.shell_channel.send(request)
         answer = client.get_shell_msg(timeout=120)

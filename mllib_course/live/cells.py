@@ -28,7 +28,7 @@ def current_run() -> CellRun | None:
     if request is None:
         return None
     # A front end that has no cell ids still sends the same code again.
-    cell = request["metadata"].get("cellId") or request["content"]["code"]
+    cell = front_end.cell_id() or request["content"]["code"]
     request_id = request["header"]["msg_id"]
     last = latest_runs.get(cell)
     if last is None or last.request_id != request_id:

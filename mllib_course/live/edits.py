@@ -7,7 +7,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
-from mllib_course import answer_text
+from mllib_course import answer_text, front_end
 from mllib_course.learner import purposes
 from mllib_course.learner.stubs import is_stub
 
@@ -49,7 +49,7 @@ def _listen() -> None:
 
 def _after_cell(result: Any) -> None:
     for value in filter(_is_the_notebooks, list(_namespace().values())):
-        _cell_of.setdefault(value, result.info.cell_id if result else None)
+        _cell_of.setdefault(value, front_end.cell_id() if result else None)
     for follower in list(_followers):
         follower.check()
 

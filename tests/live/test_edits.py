@@ -68,3 +68,21 @@ def test_an_answer_corrected_in_a_new_cell_is_the_one_that_is_drawn(run):
     corrected = run("print(e.run.b)", "look")
     run("fresh = watch(x, x**2, gradient=gradient)", "another picture")
     assert wrong != corrected == run("print(fresh.run.b)", "look")
+
+
+@pytest.mark.parametrize("as_colab", [True, False], ids=["Colab's cell ids", "no cell ids"])
+def test_other_front_ends_follow_edits_and_close_old_pictures(as_colab):
+    picture = "pictures.append(live.Explorer(lambda f: f.subplots(), draw))"
+    look = "print(*(each.caption if each.widget else 'closed' for each in pictures))"
+    with kernel(cell_ids=False, as_colab=as_colab) as run:
+        run("from mllib import live\npictures = []", "imports")
+        run("def draw(axes): return 'old'", "draw")
+        run(picture, "picture")
+        run(picture, "picture")
+        run("def draw(axes): return 'new'", "draw")
+        assert run(look, "look") == "closed new\n"
+        if as_colab:  # only an id can tell an edited cell from another cell
+            run(picture + "  # edited", "picture")
+            run(picture, "a copy")
+            run("def draw(axes): return 'for another purpose'", "a later cell")
+            assert run(look, "look") == "closed closed new new\n"
