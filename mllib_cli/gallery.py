@@ -48,7 +48,7 @@ class Section:
         """Where its topics are taught, in words. It is empty for the lessons beyond the course."""
         if not self.in_2022:
             return ""
-        return f"2022 course: {self.in_2022.lower()} · 2011 course: {self.in_2011.lower()}"
+        return f"{self.in_2022} of the 2022 course, and {self.in_2011.lower()} of the 2011 course"
 
     def weeks_of(self, card: Card) -> str:
         """Where a card's topic is taught, in words. It is empty if the section has said so."""

@@ -1,4 +1,4 @@
-"""Opens JupyterLab on a learner's folder, at the place where they left off."""
+"""Opens JupyterLab on a learner's folder, at its contents page."""
 
 import urllib.parse
 from pathlib import Path
@@ -12,7 +12,11 @@ NEWS = "@jupyterlab/apputils-extension:announcements"
 def start(path: Path, options: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    page = course.paths()[0].name if path == course.NOTEBOOKS.resolve() else prepare(path)
+    if path == course.NOTEBOOKS.resolve():
+        page = course.paths()[0].name
+    else:
+        prepare(path)
+        page = contents.FILE_NAME
     serve(LabApp, [f"--ServerApp.root_dir={path}", f"--LabApp.default_url={url(page)}", *options])
 
 
@@ -39,18 +43,16 @@ def serve(application: Any, options: list[str]) -> None:
     server.start()
 
 
-def prepare(path: Path) -> str:
+def prepare(path: Path) -> None:
     rescue.bring_in(path)
-    return lay_out(path)
+    lay_out(path)
 
 
-def lay_out(path: Path) -> str:
-    """Add whatever is missing, and return the name of the notebook to open."""
+def lay_out(path: Path) -> None:
+    """Add whatever is missing, and bring the contents page up to date."""
     lessons = course.lessons()
     folder.Folder(path, lessons).add_missing()
     own = folder.Folder(path, lessons)
     contents.write(own)
     if own.behind:
         print(contents.UPDATE_WAITING)
-    last = own.last_worked_on()
-    return last.path.name if last else contents.FILE_NAME

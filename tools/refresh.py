@@ -30,11 +30,11 @@ def refresh(path: Path) -> None:
         extra_arguments=["--log-level=ERROR"],
     ).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
+    notebooks.stamp(notebook, path.stem)
     stills.to_stills(notebook)
     for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
         if "image/png" in output.get("data", {}) and "mllib" not in output.metadata:
             output.data["image/png"] = stills.shrink(output.data["image/png"])
-    notebooks.stamp(notebook, path.stem)
     nbformat.write(notebook, path)
     course.keep_original(path)
     print(f"{path.name}: {path.stat().st_size // 1000} KB")

@@ -1,7 +1,7 @@
 // The course's JupyterLab extension. It is in the form of a prebuilt one, but needs no building.
 (() => {
   const here = document.currentScript.src;
-  const load = (file) => import(new URL(file, here));
+  const load = (name) => import(new URL(`${name}.js`, here));
   let shared;
 
   // Voilà shares fewer of JupyterLab's packages, and one that it lacks gives an empty object.
@@ -14,13 +14,23 @@
     const [{ IRenderMimeRegistry }, { INotebookTracker }, { IDocumentManager }] = await Promise.all(
       ["rendermime", "notebook", "docmanager"].map((name) => sharedPackage(`@jupyterlab/${name}`)),
     );
-    const [figures, stills, waking, passes, comms] = await Promise.all(
-      ["figures.js", "stills.js", "waking.js", "passes.js", "comms.js"].map(load),
+    const [figures, stills, waking, passes, comms, contents, places, unchanged, folded] = await Promise.all(
+      ["figures", "stills", "waking", "passes", "comms", "contents", "places", "unchanged", "folded"].map(load),
     );
 
     function activate(app, registry, notebooks, documents) {
       const offerToWake = notebooks && ((output) => waking.notice(output, notebooks, app.serviceManager));
       figures.install(registry, offerToWake);
+      contents.addStyles();
+      // This is called as a notebook is made, which is before a link asks it for a cell.
+      app.docRegistry?.addWidgetExtension("Notebook", {
+        createNew(panel) {
+          places.follow(panel, app);
+          unchanged.ignoreKernelDetails(panel.context.model);
+          folded.reachByKeyboard(panel.content);
+          contents.keepRendered(panel);
+        },
+      });
       const seen = new WeakSet(); // two views of one notebook share a context
       notebooks?.widgetAdded.connect((_, { context }) => {
         if (seen.has(context)) return;
@@ -28,7 +38,7 @@
         comms.freeClosedWidgets(context);
         stills.keep(context);
         passes.record(context, documents);
-        passes.showInContents(context, notebooks, app.serviceManager.contents);
+        contents.followSaves(context, notebooks, app.serviceManager.contents);
       });
     }
 

@@ -1,10 +1,8 @@
-// Records each pass in its notebook as it happens, and keeps an open contents page up to date.
-// mllib_cli/passes.py reads the records, and the server extension writes the contents page.
+// Records each pass in its notebook as it happens. mllib_cli/passes.py reads the records.
 
 import { queue } from "./queue.js";
 
 const KEY = "mllib_passes";
-const [CONTENTS, CONTENTS_CELL] = ["contents.ipynb", "mllib-contents"];
 const SETTLING = 500; // milliseconds without a new pass, so that a Run All saves once
 
 // Of two saves that overlap, JupyterLab takes the first for a stranger's, and asks which to keep.
@@ -33,25 +31,5 @@ export function record(context, documents) {
     else return;
     clearTimeout(saving);
     saving = setTimeout(save, SETTLING);
-  });
-}
-
-export function showInContents(context, notebooks, files) {
-  context.saveState.connect(async (_, state) => {
-    const path = context.path.replace(/[^/:]*$/, CONTENTS);
-    const page = notebooks.find((panel) => panel.context.path === path)?.context;
-    if (state !== "completed" || !page?.isReady || page === context) return;
-    const ours = [...page.model.cells].find((cell) => cell.id === CONTENTS_CELL);
-    if (!ours) return;
-    const { content } = await files.get(path, { content: true });
-    const saved = content.cells.find((cell) => cell.id === CONTENTS_CELL);
-    const text = saved && [saved.source].flat().join("");
-    if (!text || text === ours.sharedModel.getSource()) return;
-    // Only a reload tells JupyterLab that it has the file's latest version. Unsaved notes go back after it.
-    const hasNotes = page.model.dirty;
-    ours.sharedModel.setSource(text);
-    const withNotes = hasNotes ? page.model.toJSON() : null;
-    await page.revert();
-    if (withNotes) page.model.fromJSON(withNotes);
   });
 }

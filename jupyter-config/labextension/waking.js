@@ -2,6 +2,7 @@
 //
 // Only a click on the button made here runs any code. It is no command, so no link in a file can give it.
 
+import { showWhole } from "./places.js";
 import { queue } from "./queue.js";
 import { freeze, isOurs, replaceOutputs } from "./stills.js";
 
@@ -96,6 +97,7 @@ async function wake(panel, target, services, report) {
   }
   show(target, saved, live);
   if (broken.length) mention(panel, target, broken);
+  showWhole(panel.content, target);
 }
 
 async function runningKernel({ sessionContext, context }, services) {

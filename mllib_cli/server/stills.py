@@ -15,6 +15,8 @@ from PIL import Image
 
 from mllib_cli.notebooks import WIDGET_VIEW, Notebook
 
+NOT_SAVED = "Run this cell to see its controls. They need a running kernel, so they are not saved."
+
 
 def before_save(model: dict[str, Any], **_: Any) -> None:
     """Jupyter's pre-save hook. The page keeps its live widgets: only the file gets stills."""
@@ -26,6 +28,9 @@ def before_save(model: dict[str, Any], **_: Any) -> None:
 
 
 def to_stills(notebook: Notebook) -> None:
+    metadata = notebook.get("metadata", {})
+    # A learner's own widget would reopen as "model not found", unless Jupyter saves widgets' state.
+    drops_other_widgets = "mllib" in metadata and not metadata.get("widgets")
     for cell in notebook["cells"]:
         if "outputs" not in cell:
             continue
@@ -37,6 +42,9 @@ def to_stills(notebook: Notebook) -> None:
                 data.pop(WIDGET_VIEW, None)
                 if "image/png" in data:
                     data["image/png"] = shrink("".join(data["image/png"]))
+            elif drops_other_widgets and WIDGET_VIEW in output.get("data", {}):
+                del output["data"][WIDGET_VIEW]
+                output["data"]["text/plain"] = NOT_SAVED
 
 
 def _mark(output: dict[str, Any]) -> Any:
