@@ -1,8 +1,10 @@
 """Does to a folder of lessons what a learner would, and reads back what is in it."""
 
 import json
+import re
+import urllib.parse
 
-from mllib_cli import notebooks
+from mllib_cli import contents, launcher, notebooks
 
 LESSON = "02_gradient_descent.ipynb"
 STUB, OTHER_STUB, PROSE, CHANGED_PROSE = "2bf32482", "0109a8a4", "c53e3882", "f38e6b0d"
@@ -46,3 +48,11 @@ def markdown(id_, text):
 
 def code(id_, text):
     return markdown(id_, text) | {"cell_type": "code", "outputs": [], "execution_count": None}
+
+
+def left_off_in(folder):
+    """Prepare the folder as a start does, and name the file that its contents lead back to."""
+    launcher.prepare(folder)
+    page = sources(folder / contents.FILE_NAME)[contents.CELL_ID]
+    link = re.search(r"You left off in\*\* \[.*?\]\((.*?)\)", page)
+    return link and urllib.parse.unquote(link[1])

@@ -19,6 +19,7 @@ from folders import (
     STUB,
     code,
     edit,
+    left_off_in,
     markdown,
     snapshot,
     sources,
@@ -27,7 +28,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from running import RELEASED, Lesson
 
-from mllib_cli import contents, course, launcher, merge, notebooks
+from mllib_cli import contents, course, merge, notebooks
 from mllib_cli.__main__ import main
 from mllib_cli.notebooks import source
 
@@ -128,7 +129,7 @@ def test_a_renamed_lesson_is_updated_where_it_is_and_a_spare_copy_is_left(folder
     assert sources(folder / "week one.ipynb") == sources(course.NOTEBOOKS / LESSON) | {STUB: ANSWER}
     assert not (folder / LESSON).exists()
     assert spare.read_bytes() == before
-    assert launcher.prepare(folder) == "week one.ipynb"
+    assert left_off_in(folder) == "week one.ipynb"
     assert "(week%20one.ipynb)" in (folder / contents.FILE_NAME).read_text(encoding="utf-8")
 
 
@@ -222,9 +223,9 @@ def test_reset_asks_which_when_two_answers_have_that_name(folder):
     assert snapshot(folder) == before
 
 
-def test_start_opens_the_contents_and_then_the_lesson_last_worked_on(tmp_path, capsys):
+def test_the_contents_list_every_lesson_and_lead_to_the_one_last_worked_on(tmp_path, capsys):
     folder = tmp_path / "ml-lessons"
-    assert launcher.prepare(folder) == launcher.prepare(folder) == contents.FILE_NAME
+    assert left_off_in(folder) is left_off_in(folder) is None
     assert "update" not in capsys.readouterr().out
     page = source(notebooks.read(folder / contents.FILE_NAME)["cells"][0])
     for lesson in course.lessons().values():
@@ -234,16 +235,16 @@ def test_start_opens_the_contents_and_then_the_lesson_last_worked_on(tmp_path, c
     for age, name in enumerate([LESSON, "09_logistic_regression.ipynb"]):
         edit(folder / name, change=lambda cells: cells.append(markdown("mine", "note")))
         os.utime(folder / name, (0, 1e9 - age))
-    assert launcher.prepare(folder) == LESSON
+    assert left_off_in(folder) == LESSON
 
 
 def test_start_says_when_an_update_is_waiting_and_an_update_keeps_the_place(folder, capsys):
     os.utime(folder / LESSON, (0, 1e9))
-    assert launcher.prepare(folder) == LESSON
+    assert left_off_in(folder) == LESSON
     assert "An update is waiting" in capsys.readouterr().out
     edit(folder / contents.FILE_NAME, change=lambda cells: cells.append(markdown("mine", "To do")))
     main(["update", str(folder)])
-    assert launcher.prepare(folder) == LESSON
+    assert left_off_in(folder) == LESSON
     page = sources(folder / contents.FILE_NAME)
     assert (page["mine"], "An update is waiting" in page[contents.CELL_ID]) == ("To do", False)
 

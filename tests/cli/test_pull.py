@@ -15,6 +15,7 @@ from folders import (
     OTHER_STUB,
     STUB,
     edit,
+    left_off_in,
     markdown,
     renumber,
     run_and_save,
@@ -216,7 +217,7 @@ def test_notes_in_a_glossary_with_conflict_markers_arrive_without_them(clone_at)
 def test_a_committed_answer_is_neither_handed_out_nor_kept_by_a_reset(clone_at, tmp_path):
     clone = clone_at("origin/main")
     git(clone, "commit", "-am", "Mine")
-    assert launcher.prepare(clone / "ml-lessons") == LESSON
+    assert left_off_in(clone / "ml-lessons") == LESSON
     main(["reset", "line_gradient", str(clone / "ml-lessons")])
     main(["copy", str(tmp_path / "for a friend")])
     for folder in (clone / "ml-lessons", tmp_path / "for a friend"):

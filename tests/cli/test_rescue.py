@@ -14,6 +14,7 @@ from folders import (
     PROSE,
     STUB,
     edit,
+    left_off_in,
     markdown,
     run_and_save,
     snapshot,
@@ -55,7 +56,7 @@ def test_a_start_carries_everything_over_and_a_second_changes_no_byte(download, 
     (download / "my data/table.csv").write_text("x,y")
     (download / ".upload-1.json").write_text("{}")
     before = snapshot(download)
-    assert launcher.prepare(own) == LESSON
+    assert left_off_in(own) == LESSON
     assert all((own / p.relative_to(download)).read_bytes() == old for p, old in before.items())
     once = snapshot(own)
     launcher.prepare(own)
