@@ -25,7 +25,6 @@ def refresh(path: Path) -> None:
         notebook,
         resources=resources,
         record_timing=False,
-        store_widget_state=False,
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
     ).execute()
