@@ -30,3 +30,8 @@ def options() -> dict[str, Any]:
 def pictures_are_off() -> bool:
     """Marking runs a notebook without drawing, and so does waking, above the picture it wants."""
     return "off" in (os.environ.get("MLLIB_PICTURES"), options().get("pictures"))
+
+
+def makes_stills() -> bool:
+    """Whether the browser will make a picture's still when it saves, which spares the kernel."""
+    return options().get("stills") == "browser"

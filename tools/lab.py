@@ -79,7 +79,7 @@ def explorers(page: Page) -> list[Locator]:
           const outputs = [...jupyterapp.shell.currentWidget.model.cells]
             .flatMap(cell => cell.toJSON().outputs ?? [])
             .filter(output => output.data?.["application/vnd.jupyter.widget-view+json"]);
-          const pictures = outputs.filter(output => output.data["image/png"]);
+          const pictures = outputs.filter(output => output.metadata["image/png"]);
           return document.querySelectorAll(".mllib-picture canvas").length >= pictures.length;
         }"""
     )

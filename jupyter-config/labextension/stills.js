@@ -35,7 +35,21 @@ export function replaceOutputs(cell, outputs) {
   for (const output of outputs) cell.outputs.add(output);
 }
 
+// Drawing a still takes the kernel as long as the picture itself, so each request says that none is needed.
+function offerToMakeStills(kernel) {
+  if (!kernel) return;
+  const requestExecute = kernel.requestExecute.bind(kernel);
+  kernel.requestExecute = (content, disposeOnDone, metadata = {}) =>
+    requestExecute(content, disposeOnDone, { ...metadata, mllib: { ...metadata.mllib, stills: "browser" } });
+}
+
 export function keep({ model, sessionContext }) {
+  // A shared notebook is saved by the server, which cannot ask this page for anything.
+  if (!model.collaborative) {
+    offerToMakeStills(sessionContext.session?.kernel);
+    sessionContext.kernelChanged.connect((_, { newValue }) => offerToMakeStills(newValue));
+  }
+
   // A save takes the notebook from toJSON. To change the model instead would end the live pictures.
   const toJSON = model.toJSON.bind(model);
   model.toJSON = () => {

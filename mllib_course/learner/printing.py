@@ -19,7 +19,7 @@ class FirstLines(io.TextIOBase):
         self._is_full = False
 
     def catching(self) -> contextlib.AbstractContextManager[Any]:
-        if isinstance(sys.stdout, FirstLines):
+        if isinstance(sys.stdout, FirstLines | _Nowhere):
             return contextlib.nullcontext()
         self._screen = sys.stdout
         return contextlib.redirect_stdout(self)

@@ -1,8 +1,10 @@
 """Sliders and pointer in, picture out. Nothing here knows about machine learning."""
 
+from mllib_course.live.camera import Caption
 from mllib_course.live.controls import (
     Pointer,
     State,
+    any_between,
     choice,
     list_slider,
     log_slider,
@@ -12,10 +14,12 @@ from mllib_course.live.controls import (
     span_slider,
     toggle,
 )
-from mllib_course.live.explorer import Caption, Explorer
+from mllib_course.live.explorer import Explorer
+from mllib_course.live.expressions import remember_expressions
 from mllib_course.live.handle import follows_edits
 from mllib_course.live.turns import take_turns
 from mllib_course.live.waking import remember_runs
 
 take_turns()
 remember_runs()
+remember_expressions()

@@ -1,6 +1,7 @@
 """The controls of an explorer: ordinary ipywidgets, set up to show exactly the value they hold."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -80,7 +81,7 @@ def log_slider(
     powers = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)))
     ladder = (float(f"{digits}e{power}") for power in powers for digits in _DECADE)
     stops = sorted({value, low, high, *also, *(stop for stop in ladder if low < stop < high)})
-    return list_slider(label, value, stops, colour=colour)
+    return any_between(list_slider(label, value, stops, colour=colour))
 
 
 def list_slider(
@@ -103,6 +104,12 @@ def list_slider(
 
 def _coloured(control: widgets.Widget, colour: str) -> widgets.Widget:
     control.colour = to_hex(colour, keep_alpha=True)
+    return control
+
+
+def any_between(control: widgets.Widget) -> widgets.Widget:
+    """The same list slider, which now gains a stop for any number that is typed beside it."""
+    control.takes_any_number = True
     return control
 
 
@@ -139,11 +146,53 @@ def set_options(control: widgets.Widget, other: widgets.Widget) -> None:
     close_tree(other)
 
 
+def add_stop(control: widgets.Widget, value: float) -> None:
+    """Move a list slider to this value, with a new stop if it has none there."""
+    stops = [stop for _, stop in control.options]
+    if value in stops:
+        control.value = value
+    else:
+        set_options(control, list_slider(control.description, value, sorted([*stops, value])))
+
+
+def can_gain_stop(control: Any, value: Any) -> bool:
+    if not getattr(control, "takes_any_number", False):
+        return False
+    (_, lowest), *_, (_, highest) = control.options
+    return lowest < value < highest
+
+
+def typed_number(text: str) -> float | None:
+    """A comma is a decimal point, unless it parts thousands as it does beside a slider."""
+    text = text.strip().replace("−", "-")
+    has_thousands = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
+    try:
+        number = float(text.replace(",", "" if has_thousands else "."))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def has_other_observers(control: widgets.Widget, ours: Sequence[object]) -> bool:
+    """Whether moving it calls anything but itself, and the functions and objects in `ours`."""
+    by_trait = control._trait_notifiers
+    traits = ("value", "index", "label", traitlets.All)
+    observers = [each for name in traits for each in by_trait.get(name, {}).get("change", [])]
+    others = [each for each in observers if not isinstance(each, traitlets.ObserveHandler)]
+    return any(each not in ours and getattr(each, "__self__", each) not in ours for each in others)
+
+
 def reading(control: Any) -> Any:
-    """A control's value, without the browser's rounding error: 0, and never 1.4e-14."""
+    return without_rounding_error(control, control.value)
+
+
+def without_rounding_error(control: Any, value: Any) -> Any:
+    """A control's value as it is meant: 0, and never the browser's 1.4e-14."""
     if isinstance(control, widgets.FloatSlider) and control.max > control.min:
-        return round(control.value, 10 - math.ceil(math.log10(control.max - control.min))) + 0.0
-    return control.value
+        return round(value, 10 - math.ceil(math.log10(control.max - control.min))) + 0.0
+    if isinstance(control, widgets.FloatLogSlider):
+        return rounded(value, 10)
+    return value
 
 
 def nearest_stop(control: Any, value: Any) -> Any:

@@ -3,31 +3,37 @@
 import base64
 import contextlib
 import math
-import warnings
+import os
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, Self
 
 import ipywidgets as widgets
 import numpy as np
 
 from mllib_course import front_end
-from mllib_course.learner import LearnerError, NotYet, describe, signature
-from mllib_course.live import cells, settings
-from mllib_course.live.controls import Pointer, close_tree, nearest_stop, reading
+from mllib_course.learner import describe
+from mllib_course.live import bar, cells, notches, settings
+from mllib_course.live.ahead import Ahead
+from mllib_course.live.camera import Camera, Caption, Drawers, Frame, drawing
+from mllib_course.live.controls import (
+    Pointer,
+    add_stop,
+    can_gain_stop,
+    close_tree,
+    has_other_observers,
+    nearest_stop,
+    reading,
+    typed_number,
+)
 from mllib_course.live.edits import Follower
 from mllib_course.live.output import Bundle, Output
 from mllib_course.live.picture import Picture
 from mllib_course.live.player import Player
 from mllib_course.live.stage import DPI, Stage
 
-NOT_YET = "Not yet: your function is still to be written. Grey shows what a right one does."
-
-
-class Caption(NamedTuple):
-    """A caption with a verdict on the learner's code, which stands above it and is never cut."""
-
-    text: str
-    verdict: str = ""
+STILL_DPI, SAVED_DPI = 150, 250
+FORMATS = ("png", "svg")
 
 
 class Explorer(Output):
@@ -43,6 +49,7 @@ class Explorer(Output):
     returns new values for controls. `arrows(right, up, values)` does the same for the arrow keys.
     `play` names an integer slider for a Play button to advance, every `interval` milliseconds.
     `alt` describes the picture to a screen reader, and the caption has room for `lines` lines.
+    Frames are drawn `ahead` of time, which suits a `draw` that does nothing but draw.
     """
 
     def __init__(
@@ -58,6 +65,7 @@ class Explorer(Output):
         interval: int = 60,
         alt: str = "A picture that follows the controls above it.",
         lines: int = 2,
+        ahead: bool = True,
         **controls: Any,
     ) -> None:
         for name, control in controls.items():
@@ -67,19 +75,31 @@ class Explorer(Output):
         self.drag = dict(drag or {})
         self.caption = ""
         self.error: Exception | None = None
-        self.stage: Stage | None = None
-        self._figsize, self._arrows = figsize, arrows
-        self._use(backdrop, draw, scenery)
+        self.frame = Frame({}, {}, {}, Caption(""))  # the one on show
+        self.seconds_for_marks = 0.0  # how long `draw` took for it
+        self.camera = Camera(Drawers(backdrop, draw, scenery), controls, figsize, self.drag)
+        self._figsize, self._arrows, self._draws_ahead = figsize, arrows, ahead
         self._start = self.values
         self._holding = False
         self._frames = 0
 
-        self.picture = Picture(alt=alt, lines=lines, has_arrows=bool(arrows))
-        self.picture.size = [DPI * inches for inches in figsize]
+        self._player = Player(controls[play], interval) if play else None
+        self.picture = Picture(
+            alt=alt,
+            lines=lines,
+            has_arrows=bool(arrows),
+            size=[DPI * inches for inches in figsize],
+            controls=bar.describe(controls),
+            player={"id": self._player.button.model_id, "name": play} if self._player else {},
+        )
         self.picture.observe(self._follow_arrows, "arrows")
         self.picture.observe(self._follow_pointer, "pointer")
-        self._player = Player(controls[play], interval) if play else None
-        self.widget = self._lay_out()
+        self.picture.on_msg(self._follow_message)
+        self.ahead = Ahead(self)
+        self.widget = widgets.VBox(
+            [bar.lay_out(controls, self._player, self.reset), self.picture],
+            _dom_classes=["mllib-explorer", "mllib-live"],
+        )
         for control in controls.values():
             control.observe(self._follow_control, "value")
         is_owned = cells.is_inside_a_handle()
@@ -91,6 +111,10 @@ class Explorer(Output):
     @property
     def values(self) -> dict[str, Any]:
         return {name: reading(control) for name, control in self.controls.items()}
+
+    @property
+    def stage(self) -> Stage | None:
+        return self.camera.stage
 
     @property
     def moved(self) -> dict[str, Any]:
@@ -107,6 +131,34 @@ class Explorer(Output):
             for name, value in values.items():
                 self.controls[name].value = nearest_stop(self.controls[name], value)
         self._redraw()
+
+    def set_exactly(self, values: dict[str, Any]) -> None:
+        """Like `set`, but a log slider gains a stop for a value that it lacks."""
+        with self.holding():
+            for name, value in values.items():
+                if can_gain_stop(self.controls[name], value):
+                    add_stop(self.controls[name], value)
+        self.set(**values)
+
+    def at(self, **values: Any) -> Self:
+        """This explorer, with its controls moved. A menu's option may be given by its label."""
+        if unknown := values.keys() - self.controls.keys():
+            names = ", ".join(self.controls)
+            raise ValueError(f"There is no control named {min(unknown)}. There are {names}.")
+        self.set_exactly(values | settings.from_json(values, self.controls))
+        return self
+
+    def values_after(self, name: str, value: Any) -> dict[str, Any] | None:
+        """What the controls would hold if that one were moved, or None if that cannot be known."""
+        return self.values | {name: value} if self._does_nothing_else(name) else None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture as it is now, with its caption and settings, as a PNG or SVG file."""
+        path = Path(path).expanduser()
+        format = path.suffix.lower().removeprefix(".")
+        if format not in FORMATS:
+            raise ValueError(f"The file's name must end in .png or .svg, but is {path.name!r}.")
+        path.write_bytes(self._as_file(format))
 
     @contextlib.contextmanager
     def holding(self) -> Iterator[None]:
@@ -134,7 +186,7 @@ class Explorer(Output):
         if not (values or self.moved):
             return
         try:
-            self.set(**{name: self._start[name] for name in self.moved} | values)
+            self.set_exactly({name: self._start[name] for name in self.moved} | values)
         except Exception:  # saved by another version of the picture, whose values mean nothing here
             self.reset()
 
@@ -143,6 +195,7 @@ class Explorer(Output):
         if self.widget is None:
             return
         self._follower.stop()
+        self.ahead.close()
         for control in self.controls.values():
             control.unobserve(self._follow_control, "value")
         close_tree(self.widget)
@@ -157,102 +210,84 @@ class Explorer(Output):
     def fail(self, error: Exception) -> None:
         """Keep the last good frame, and say what went wrong."""
         caption = Caption(f"The picture could not be drawn. {describe(error)}")
-        self._show(self.picture.frame, caption, error)
+        self.ahead.forget()
+        self._show(self.frame._replace(caption=caption), error)
 
     def still(self) -> Bundle:
         if not self._frames:
             self._redraw()
         if self.stage is None or self.error:
             return {"text/plain": self.caption}, {}
-        with _quietly():
-            png = self.stage.still(self.caption, self.picture.frame["footnote"])
-        data = {"text/plain": self.caption, "image/png": base64.b64encode(png).decode()}
-        return data, {"image/png": {"width": self.picture.size[0], "alt": self.picture.alt}}
+        about = {"image/png": {"width": self.picture.size[0], "alt": self.picture.alt}}
+        if front_end.makes_stills():
+            return {"text/plain": self.caption}, about
+        with drawing():
+            png = self.stage.still(self.caption, self.picture.frame["footnote"], "png", STILL_DPI)
+        return {"text/plain": self.caption, "image/png": base64.b64encode(png).decode()}, about
 
     def still_source(self) -> Picture:
         return self.picture
 
+    def _as_file(self, format: str) -> bytes:
+        if not self._frames:
+            self._redraw()
+        self.ahead.tidy()
+        if self.stage is None or self.error:
+            raise ValueError(f"There is no picture to save. {self.caption}")
+        with drawing():
+            words = settings.in_words(self.controls)
+            return self.stage.still(self.caption, words, format, SAVED_DPI)
+
+    def _does_nothing_else(self, name: str) -> bool:
+        """Whether moving this control is known to do nothing but change the frame."""
+        control = self.controls[name]
+        if not (self._draws_ahead and notches.has_notches(control)):
+            return False
+        return not has_other_observers(control, ours=[self._follow_control, self._player])
+
     def _follow_edit(self) -> None:
-        self._use(*self._follower.values)
+        drawers = Drawers(*self._follower.values)
+        self.camera = Camera(drawers, self.controls, self._figsize, self.drag)
         self._redraw()
 
-    def _use(self, backdrop: Any, draw: Any, scenery: Any) -> None:
-        self._backdrop, self._draw, self._scenery, self.stage = backdrop, draw, scenery, None
-        self._uses = {
-            layer: self.controls.keys() & signature(layer).parameters.keys()
-            for layer in filter(None, (backdrop, scenery))
-        }
-        self._drawn_for: dict[Callable[..., Any], dict[str, Any]] = {}
-
-    def _lay_out(self) -> widgets.VBox:
-        reset = widgets.Button(description="Reset", tooltip="Put every control back")
-        reset.on_click(lambda _: self.reset())
-        shown = [each for each in self.controls.values() if isinstance(each, widgets.Widget)]
-        buttons = (widgets.VBox if len(shown) > 2 else widgets.HBox)(
-            [self._player.button, reset] if self._player else [reset]
-        )
-        bar = [widgets.Box(shown).add_class("mllib-controls"), buttons.add_class("mllib-buttons")]
-        return (
-            widgets.VBox([widgets.HBox(bar), self.picture])
-            .add_class("mllib-explorer")
-            .add_class("mllib-live")
-        )
-
-    def _redraw(self) -> None:
+    def _redraw(self, moved: str | None = None) -> None:
+        """`moved` names a control, if that is all that has changed since the last frame."""
+        if moved is None:
+            self.ahead.forget()
+        values = self.values
+        if self.stage and self.camera.needs_new_backdrop(
+            values
+        ):  # that takes long enough to notice
+            self.picture.send({"kind": "working"})
         try:
-            with _quietly():
-                self._draw_layers(self.values)
-        except LearnerError as error:  # in the backdrop, so there is no picture at all
-            self.stage, self.picture.backdrop = None, {}
-            self._show({}, Caption(_sentence(error)), None)
+            frame = self.camera.take(values)
         except Exception as error:
             self.fail(error)
+            return
+        self.seconds_for_marks = self.camera.seconds_for_marks
+        self._show(frame, None)
+        self.ahead.follow(moved, frame)
 
-    def _draw_layers(self, values: dict[str, Any]) -> None:
-        wanted = {
-            layer: {name: values[name] for name in uses} for layer, uses in self._uses.items()
-        }
-        if self.stage is None or wanted[self._backdrop] != self._drawn_for[self._backdrop]:
-            settings = wanted[self._backdrop]
-            if self.stage:  # a new backdrop takes long enough to notice
-                self.picture.send("working")
-            self.stage = Stage(self._figsize, lambda figure: self._backdrop(figure, **settings))
-            self._drawn_for = {self._backdrop: settings}
-        stage, scenery = self.stage, self._scenery
-        if scenery and wanted[scenery] != self._drawn_for.get(scenery):
-            stage.set_scenery(lambda scene: scenery(scene, **wanted[scenery]))
-            self._drawn_for[scenery] = wanted[scenery]
-
-        def draw(scene: Any) -> Any:
-            try:
-                return self._draw(scene, **values)
-            except (
-                LearnerError
-            ) as error:  # what was drawn before it, such as the right answer, stays
-                return _sentence(error)
-
-        caption, layers, marks = stage.draw_frame(draw)
-        with self.picture.hold_sync():
-            if "backdrop" in layers:
-                areas = [list(map(float, stage.figure.axes[i].bbox.extents)) for i in self.drag]
-                self.picture.size = list(map(float, stage.figure.bbox.size))
-                self.picture.backdrop = layers["backdrop"] | {"areas": areas}
-            if "scenery" in layers:
-                self.picture.scenery = layers["scenery"]
-            self._show(marks, _as_caption(caption), None)
-
-    def _show(self, marks: dict[str, Any], caption: Caption, error: Exception | None) -> None:
-        self.caption = f"{caption.verdict}\n{caption.text}".strip()
-        self.error = error
+    def _show(self, frame: Frame, error: Exception | None) -> None:
+        self.frame, self.error = frame, error
+        self.caption = f"{frame.caption.verdict}\n{frame.caption.text}".strip()
         self._frames += 1
-        self.picture.frame = marks | {
-            "caption": caption.text,
-            "verdict": caption.verdict,
-            "failed": error is not None,
-            "number": self._frames,
-            "settings": settings.to_json(self.moved, self.controls),
-            "footnote": f"A still of a live picture. {settings.in_words(self.controls)}",
-        }
+        moved = self.moved
+        shown = {name: reading(self.controls[name]) for name in self.ahead.names}
+        with self.picture.hold_sync():
+            self.picture.size = frame.backdrop.get("size", self.picture.size)
+            self.picture.backdrop, self.picture.scenery = frame.backdrop, frame.scenery
+            self.picture.frame = frame.marks | {
+                "caption": frame.caption.text,
+                "verdict": frame.caption.verdict,
+                "failed": error is not None,
+                "number": self._frames,
+                "look": frame.id,
+                "at": self.ahead.positions(),
+                "settings": settings.to_json(moved, self.controls),
+                "arguments": settings.as_arguments(shown | moved, self.controls),
+                "footnote": f"A still of a live picture. {settings.in_words(self.controls)}",
+            }
 
     def _follow_control(self, change: Any) -> None:
         # A slider set from Python answers with the same value, give or take its last digit.
@@ -260,7 +295,28 @@ class Explorer(Output):
             change.old, change.new, rel_tol=0, abs_tol=1e-9 * (change.owner.max - change.owner.min)
         )
         if not (self._holding or is_echo):
-            self._redraw()
+            name = next(name for name, each in self.controls.items() if each is change.owner)
+            self._redraw(name if self._does_nothing_else(name) else None)
+
+    def _follow_message(self, _picture: Picture, message: dict[str, Any], _buffers: Any) -> None:
+        match message:
+            case {"kind": "reached", "name": name} if (
+                self._draws_ahead and name in self.ahead.names
+            ):
+                self.ahead.start(name)
+            case {"kind": "reached play"} if self._draws_ahead and self._player:
+                self.ahead.start(self.picture.player["name"], self._player.button.step)
+            case {"kind": "typed", "name": name, "text": text}:
+                if (number := typed_number(text)) is not None:
+                    control = self.controls[name]
+                    is_exact = can_gain_stop(control, number)
+                    self.set_exactly({name: number if is_exact else nearest_stop(control, number)})
+            case {"kind": "save", "format": format}:
+                try:
+                    problem, files = "", [self._as_file(format)]
+                except ValueError as error:
+                    problem, files = str(error), []
+                self.picture.send(message | {"kind": "saved", "problem": problem}, files)
 
     def _follow_arrows(self, change: Any) -> None:
         # Running totals, so that no press is lost when several arrive merged.
@@ -291,22 +347,3 @@ def _are_equal(one: Any, other: Any) -> bool:
         return one is other or bool(one == other)
     except ValueError:  # such as lists of arrays, which have no single answer
         return False
-
-
-def _as_caption(drawn: object) -> Caption:
-    """A draw function may end in a matplotlib call, whose result is no caption."""
-    if isinstance(drawn, Caption):
-        return drawn
-    return Caption(drawn if isinstance(drawn, str) else "")
-
-
-def _sentence(error: LearnerError) -> str:
-    return NOT_YET if isinstance(error, NotYet) else str(error)
-
-
-@contextlib.contextmanager
-def _quietly() -> Iterator[None]:
-    """Overflow is what a diverging run shows, and the browser has letters that matplotlib lacks."""
-    with np.errstate(all="ignore"), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        yield

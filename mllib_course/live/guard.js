@@ -24,6 +24,7 @@ function nameControls(root) {
     const [label, handle, readout] = [".widget-label", ".noUi-handle", ".widget-readout"].map((part) =>
       control.querySelector(part),
     );
+    if (control.matches(".mllib-typed")) readout.contentEditable = "true";
     if (handle) Object.assign(handle, { ariaLabel: label.textContent, ariaValueText: readout.textContent });
     else control.querySelector("button")?.setAttribute("aria-label", "Play or pause");
   };
@@ -58,13 +59,14 @@ function followKernel(root, model) {
 }
 
 // Returns a function that undoes it. The output may not be on the page yet, so this waits.
-function guard(el, model) {
+function guard(el, model, onArrival = () => {}) {
   let undo = [];
   const arrival = new ResizeObserver(() => {
     const root = el.closest(".mllib-live");
     if (!root) return;
     arrival.disconnect();
     keepKeys(root);
+    onArrival(root);
     undo = [nameControls(root), followKernel(root, model)];
   });
   arrival.observe(el);

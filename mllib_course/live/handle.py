@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
 import ipywidgets as widgets
 
@@ -74,6 +74,10 @@ class Handle(Output):
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *dir(self._explorer)]
 
+    def at(self, **values: Any) -> Self:
+        self.explorer.at(**values)
+        return self
+
     def still(self) -> Bundle:
         return self.explorer.still()
 
@@ -108,7 +112,8 @@ class Handle(Output):
             return
         # Only what the reader moved is carried over, as the new functions may start elsewhere.
         if moved := {name: value for name, value in old.moved.items() if name in new.controls}:
-            new.set(**moved)
+            new.set_exactly(moved)
+        new.picture.expression = self._expression
         self._explorer = new
         if self._box:
             new.picture.output = self._box.model_id

@@ -17,6 +17,7 @@ class Output:
     """It is closed when the cell that made it runs again."""
 
     widget: widgets.Widget  # None once it is closed
+    _expression = "picture"  # the code that made it, or else a name that it might have
 
     def __init__(self) -> None:
         if not cells.is_inside_a_handle() and (run := cells.current_run()):
@@ -32,6 +33,11 @@ class Output:
 
     def restore(self, settings: dict[str, Any]) -> None:
         """Put the controls where they were when a still was saved."""
+
+    def note_expression(self, expression: str) -> None:
+        self._expression = expression
+        if not front_end.pictures_are_off() and self.widget is not None:
+            self.still_source().expression = expression
 
     def close(self) -> None:
         raise NotImplementedError
@@ -51,6 +57,7 @@ class Output:
             return {"text/plain": "This explorer is closed. Run its cell again."}, {}
         data, metadata = self.still()
         self.still_source().output = self.widget.model_id
+        self.still_source().expression = self._expression
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         # The mark tells the course's Jupyter extensions which outputs to save as stills.
         return {WIDGET_VIEW: view} | data, metadata | {"mllib": "live"}

@@ -99,6 +99,45 @@ function paint(context, commands, [width, height]) {
   }
 }
 
+// Paints a frame's three layers on `canvas`, and keeps the lower two on hidden canvases.
+function layeredPainter(canvas) {
+  const hidden = () => document.createElement("canvas").getContext("2d", { alpha: false });
+  const context = canvas.getContext("2d", { alpha: false });
+  const [backdropOnly, withScenery] = [hidden(), hidden()];
+  let kept = null; // the ids of the layers that are on the hidden canvases, and the theme that they are in
+  let lastScenery = null;
+
+  function keepBackdrop(backdrop, size, width, dark) {
+    kept = { backdrop: backdrop.id, dark };
+    canvas.style.aspectRatio = size.join(" / ");
+    const height = Math.round((width * size[1]) / size[0]);
+    for (const each of [context, backdropOnly]) Object.assign(each.canvas, { width, height });
+    backdropOnly.fillStyle = themed("#ffffffff", dark);
+    backdropOnly.fillRect(0, 0, width, height);
+    paint(backdropOnly, decode(backdrop, dark), size);
+  }
+
+  function keepScenery(scenery, size, dark) {
+    kept.scenery = scenery.id;
+    Object.assign(withScenery.canvas, { width: canvas.width, height: canvas.height });
+    withScenery.drawImage(backdropOnly.canvas, 0, 0);
+    paint(withScenery, decode(scenery, dark), size);
+  }
+
+  // `size` is the figure's, and `width` is the canvas's, in the screen's own pixels.
+  return ([backdrop, scenery, marks], size, width, dark) => {
+    if (!kept || kept.backdrop !== backdrop.id || kept.dark !== dark || width !== canvas.width) {
+      keepBackdrop(backdrop, size, width, dark);
+    }
+    // Scenery is worth a hidden canvas of its own only once it has stayed for a second frame.
+    if (scenery.id && scenery.id === lastScenery && scenery.id !== kept.scenery) keepScenery(scenery, size, dark);
+    lastScenery = scenery.id;
+    const isKept = scenery.id && scenery.id === kept.scenery;
+    context.drawImage((isKept ? withScenery : backdropOnly).canvas, 0, 0);
+    for (const layer of isKept ? [marks] : [scenery, marks]) paint(context, decode(layer, dark), size);
+  };
+}
+
 function wrapped(context, text, width) {
   const lines = [];
   for (const word of text.split(" ").filter(Boolean)) {

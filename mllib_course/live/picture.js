@@ -1,13 +1,15 @@
 // Shows an explorer's frames and captions, and reports the pointer and the arrow keys to the kernel.
 
-const CAPTION_WIDTH = 860; // pixels, at which a caption's lines are counted
+const CAPTION_WIDTH = 61; // ems, at which a caption's lines are counted
 const RESERVED = 175; // pixels of height, for Jupyter's bars and the start of the caption
+const FULL_SCREEN_MARGIN = 16; // pixels
 const SMALLEST_PICTURE = 440; // pixels wide
+const PATIENCE = 800; // milliseconds without a frame, after which the picture says why
 const LAYERS = ["backdrop", "scenery", "frame"];
 
 const isDark = () => document.body.dataset.jpThemeLight === "false";
 
-function followPointer(canvas, model) {
+function followPointer(canvas, model, onSend) {
   let gesture = null;
   const locate = (event) => {
     const [width, height] = model.get("size");
@@ -21,7 +23,10 @@ function followPointer(canvas, model) {
     model.get("backdrop").areas?.some(([x0, y0, x1, y1]) => x0 <= x && x <= x1 && y0 <= y && y <= y1);
   // Sent as widget state, which merges changes while the kernel is busy, so moves never pile up.
   const report = (now) => {
+    const last = model.get("pointer");
+    if (last.id === gesture.id && `${last.now}` === `${now}`) return;
     model.set("pointer", { ...gesture, now });
+    onSend();
     model.save_changes();
   };
   canvas.onpointerdown = (event) => {
@@ -40,56 +45,35 @@ function followPointer(canvas, model) {
   canvas.addEventListener("touchmove", (event) => gesture && event.preventDefault());
 }
 
-function followArrows(canvas, model) {
+function followArrows(canvas, model, onSend) {
   const ways = { ArrowRight: [1, 0], ArrowLeft: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
   canvas.tabIndex = 0;
   canvas.onkeydown = (event) => {
     if (!ways[event.key]) return;
     event.preventDefault();
     model.set("arrows", model.get("arrows").map((total, k) => total + ways[event.key][k]));
+    onSend();
     model.save_changes();
   };
 }
 
-// Paints the model's three layers on `canvas`, and keeps the lower two on hidden canvases.
-function layeredPainter(canvas, model) {
-  const hidden = () => document.createElement("canvas").getContext("2d", { alpha: false });
-  const context = canvas.getContext("2d", { alpha: false });
-  const [backdropOnly, withScenery] = [hidden(), hidden()];
-  let kept = {}; // the layers that are on the hidden canvases, and the theme that they are in
-  let lastScenery = null;
-
-  function keepBackdrop(backdrop, size, width, dark) {
-    kept = { backdrop, dark };
-    canvas.style.aspectRatio = size.join(" / ");
-    const height = Math.round((width * size[1]) / size[0]);
-    for (const each of [context, backdropOnly]) Object.assign(each.canvas, { width, height });
-    backdropOnly.fillStyle = themed("#ffffffff", dark);
-    backdropOnly.fillRect(0, 0, width, height);
-    paint(backdropOnly, decode(backdrop, dark), size);
-  }
-
-  function keepScenery(scenery, size, dark) {
-    kept.scenery = scenery;
-    Object.assign(withScenery.canvas, { width: canvas.width, height: canvas.height });
-    withScenery.drawImage(backdropOnly.canvas, 0, 0);
-    paint(withScenery, decode(scenery, dark), size);
-  }
-
-  return (width) => {
-    const [size, backdrop, scenery, frame] = ["size", ...LAYERS].map((name) => model.get(name));
-    const dark = isDark();
-    if (kept.backdrop !== backdrop || kept.dark !== dark || width !== canvas.width) {
-      keepBackdrop(backdrop, size, width, dark);
-    }
-    // Scenery is worth a hidden canvas of its own only once it has stayed for a second frame.
-    if (scenery.commands && scenery === lastScenery && scenery !== kept.scenery) {
-      keepScenery(scenery, size, dark);
-    }
-    lastScenery = scenery;
-    const isKept = scenery === kept.scenery;
-    context.drawImage((isKept ? withScenery : backdropOnly).canvas, 0, 0);
-    for (const layer of isKept ? [frame] : [scenery, frame]) paint(context, decode(layer, dark), size);
+// Words over a picture that is not following.
+function waitingSign(el) {
+  let timer = null;
+  const say = (words) => {
+    el.dataset.waiting = words;
+    el.ariaBusy = true;
+  };
+  return {
+    say,
+    showSoon() {
+      timer ??= setTimeout(() => el.ariaBusy || say("Waiting for Python. Is a cell still running?"), PATIENCE);
+    },
+    hide() {
+      clearTimeout(timer);
+      timer = null;
+      if (el.ariaBusy) el.ariaBusy = null;
+    },
   };
 }
 
@@ -121,53 +105,93 @@ function render({ model, el }) {
   verdict.className = "mllib-verdict";
   caption.tabIndex = 0; // a very long one scrolls
 
-  const paintAt = layeredPainter(canvas, model);
+  const paintAt = layeredPainter(canvas);
   const words = caption.appendChild(new Text());
   let cssWidth = 0; // kept here, because asking the canvas would force a layout on every frame
+  let shown = null;
 
-  function show() {
-    const frame = model.get("frame");
+  function repaint() {
+    const size = shown.layers[0].size ?? model.get("size");
+    if (cssWidth) paintAt(shown.layers, size, Math.round(cssWidth * devicePixelRatio), isDark());
+  }
+
+  function show(frame) {
+    const isSame = frame.look === shown?.look;
+    shown = frame;
+    if (isSame && frame.look) return;
     words.data = frame.caption ?? "";
     if (verdict.textContent !== (frame.verdict ?? "")) verdict.textContent = frame.verdict;
-    if (el.ariaBusy) el.ariaBusy = null;
     caption.classList.toggle("mllib-failed", Boolean(frame.failed));
-    if (cssWidth) paintAt(Math.round(cssWidth * devicePixelRatio));
+    repaint();
   }
+
+  const sign = waitingSign(el);
+  const kernelsFrame = () => ({ ...model.get("frame"), layers: LAYERS.map((name) => model.get(name)) });
+
+  // The kernel's frame has the last word. One that the controls have already left is better than none.
+  function choose({ isNew = false } = {}) {
+    const own = kernelsFrame();
+    const current = recorded.isCurrent(own) ? own : recorded.current();
+    if (current || isNew) {
+      show(current ?? own);
+      sign.hide();
+    }
+    if (!current) sign.showSoon();
+  }
+  const recorded = new RecordedFrames(model, choose);
 
   // Room for the caption's lines at this width, and a picture that fits the window with the rest.
   function fit() {
     const [width, height] = model.get("size");
-    const lines = model.get("lines") * Math.max(1, CAPTION_WIDTH / (el.offsetWidth || CAPTION_WIDTH));
+    const ems = el.offsetWidth / parseFloat(getComputedStyle(caption).fontSize);
+    const lines = model.get("lines") * Math.max(1, CAPTION_WIDTH / (ems || CAPTION_WIDTH));
     caption.style.height = `${1.45 * Math.ceil(lines)}em`;
     const explorer = el.closest(".mllib-explorer") ?? el;
-    const controls = explorer.offsetHeight - el.offsetHeight;
-    const room = `(100vh - ${RESERVED + controls}px) * ${width / height}`;
+    const isFull = explorer === document.fullscreenElement;
+    const above = el.getBoundingClientRect().top - explorer.getBoundingClientRect().top;
+    const others = above + (isFull ? el.offsetHeight - canvas.offsetHeight + FULL_SCREEN_MARGIN : RESERVED);
+    const room = `(100vh - ${Math.ceil(others)}px) * ${width / height}`;
     canvas.style.maxWidth = `max(${SMALLEST_PICTURE}px, ${room})`;
     // Only once the browser has seen the real height, or the page would shift as it is scrolled.
     requestAnimationFrame(() => setTimeout(() => explorer.classList.add("mllib-measured")));
   }
 
-  if (model.get("has_arrows")) followArrows(canvas, model);
-  followPointer(canvas, model);
-  model.on("change:frame", show);
-  const showWork = () => (el.ariaBusy = true);
-  model.on("msg:custom", showWork);
+  const ending = new AbortController();
+  if (model.get("has_arrows")) followArrows(canvas, model, sign.showSoon);
+  followPointer(canvas, model, sign.showSoon);
+  colourControls(el, model);
+  const toToolbar = addToolbar(el, model);
+  const onFrame = () => choose({ isNew: true });
+  const onMessage = (message, buffers) => {
+    if (message.kind === "working" && !recorded.current()) sign.say("Drawing…");
+    toToolbar(message, buffers);
+  };
+  model.on("change:frame", onFrame);
+  model.on("msg:custom", onMessage);
+  onFrame();
+
   const resizes = new ResizeObserver((entries) => {
     cssWidth = entries.find(({ target }) => target === canvas)?.contentRect.width ?? cssWidth;
-    show();
+    repaint();
     if (cssWidth) setTimeout(fit);
   });
   for (const part of [canvas, el]) resizes.observe(part);
-  const themes = new MutationObserver(show);
+  const themes = new MutationObserver(repaint);
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
-  window.addEventListener("resize", show); // zooming changes the pixel ratio but not always the size
-  const unguard = guard(el, model);
+  // Zooming changes the pixel ratio but not always the size.
+  window.addEventListener("resize", repaint, { signal: ending.signal });
+  const unguard = guard(el, model, (root) => {
+    followControls(root, model, ending.signal);
+    resizes.observe(root); // which grows when its controls unfold
+  });
   return () => {
     unguard();
+    ending.abort();
+    recorded.close();
+    sign.hide();
     for (const observer of [resizes, themes]) observer.disconnect();
-    window.removeEventListener("resize", show);
-    model.off("change:frame", show);
-    model.off("msg:custom", showWork);
+    model.off("change:frame", onFrame);
+    model.off("msg:custom", onMessage);
   };
 }
 

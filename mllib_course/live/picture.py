@@ -5,6 +5,8 @@ from importlib.resources import files
 import anywidget
 from traitlets import Bool, Dict, Int, List, Unicode
 
+_PARTS = ("guard", "painter", "packing", "ahead", "controls", "toolbar", "picture")
+
 
 def asset(name: str) -> str:
     return files("mllib_course.live").joinpath(name).read_text(encoding="utf-8")
@@ -17,6 +19,7 @@ class StillSource(anywidget.AnyWidget):
 
     script: "Unicode[str, str | bytes]"
     output = Unicode().tag(sync=True)  # the model id of that output's outermost widget
+    expression = Unicode().tag(sync=True)  # the code that made that output
 
 
 class HtmlStill(StillSource):
@@ -31,11 +34,14 @@ class HtmlStill(StillSource):
 class Picture(StillSource):
     _css = asset("picture.css")
 
-    script = Unicode(asset("guard.js") + asset("painter.js") + asset("picture.js")).tag(sync=True)
+    script = Unicode("".join(asset(f"{part}.js") for part in _PARTS)).tag(sync=True)
     size: "List[float]" = List().tag(sync=True)
     alt = Unicode().tag(sync=True)
     lines = Int().tag(sync=True)
     has_arrows = Bool().tag(sync=True)
+    controls = List().tag(sync=True)  # a description of each that is a widget
+    player = Dict().tag(sync=True)  # Play's model id, and the name of the slider that it moves
+    era = Int().tag(sync=True)  # goes up when the recorded frames are out of date
     backdrop = Dict().tag(sync=True)
     scenery = Dict().tag(sync=True)
     frame = Dict().tag(sync=True)

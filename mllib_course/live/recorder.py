@@ -5,6 +5,7 @@ Coordinates are figure pixels, measured from the bottom left.
 """
 
 import functools
+import hashlib
 import json
 from collections.abc import Callable
 from typing import Any
@@ -22,6 +23,7 @@ _LETTERS = bytes.maketrans(
 )
 FAR = 1e6  # pixels; a browser drops a shape that reaches much further out
 MARGIN = 20  # pixels beyond the figure in which a mark could still show
+Drawing = dict[str, Any]  # commands in JSON, the binary data that they point into, and an id
 
 
 class Recorder(RendererBase):
@@ -33,14 +35,11 @@ class Recorder(RendererBase):
         self._commands: list[dict[str, Any]] = []
         self._data = bytearray()
 
-    def take(self) -> dict[str, Any]:
+    def take(self) -> Drawing:
         """Everything drawn since the last call."""
-        drawing = {
-            "commands": json.dumps(self._commands, separators=(",", ":")),
-            "data": bytes(self._data),
-        }
+        commands, data = json.dumps(self._commands, separators=(",", ":")), bytes(self._data)
         self._commands, self._data = [], bytearray()
-        return drawing
+        return {"commands": commands, "data": data, "id": digest(commands.encode() + data)}
 
     def draw_path(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
@@ -195,6 +194,10 @@ class Recorder(RendererBase):
             if dashes is not None:
                 paint["dashes"] = [round(self.points_to_pixels(float(d)), 2) for d in dashes]
         return paint
+
+
+def digest(content: bytes) -> str:
+    return hashlib.blake2b(content, digest_size=8).hexdigest()
 
 
 def _corners(box: BboxBase | None) -> list[float] | None:

@@ -1,4 +1,4 @@
-"""The controls' values as they are saved with a still: in JSON, and in words."""
+"""The controls' values as they are saved with a still: in JSON, in Python and in words."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -27,11 +27,17 @@ def from_json(saved: Mapping[str, Any], controls: Mapping[str, Any]) -> dict[str
     for name, value in saved.items():
         control = controls.get(name)
         if isinstance(control, widgets.Dropdown):
-            if value in control._options_labels:
+            if isinstance(value, str) and value in control._options_labels:
                 values[name] = control._options_values[control._options_labels.index(value)]
         elif control is not None:
             values[name] = _with_tuples(value)
     return values
+
+
+def as_arguments(values: Mapping[str, Any], controls: Mapping[str, Any]) -> str:
+    """Such as "alpha=0.1, step=40", which `Explorer.at` takes."""
+    saved = to_json(values, controls)
+    return ", ".join(f"{name}={_with_tuples(value)!r}" for name, value in saved.items())
 
 
 def in_words(controls: Mapping[str, Any]) -> str:

@@ -13,15 +13,21 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from mllib_course.live.recorder import Recorder
+from mllib_course.live.recorder import Drawing, Recorder
 
 DPI = 100
-STILL_DPI = 150
-Drawing = dict[str, Any]
 
 
 class Stage:
-    def __init__(self, figsize: tuple[float, float], backdrop: Callable[[Figure], Any]) -> None:
+    def __init__(
+        self,
+        figsize: tuple[float, float],
+        backdrop: Callable[[Figure], Any],
+        dragged_panels: list[int],
+    ) -> None:
+        self.backdrop: Drawing = {}
+        self.scenery: Drawing = {}
+        self._dragged_panels = dragged_panels
         self.figure = Figure(figsize, dpi=DPI, facecolor="white", layout="constrained")
         FigureCanvasAgg(self.figure)
         self.scene = backdrop(self.figure)
@@ -44,8 +50,8 @@ class Stage:
         self._scenery, self._scenery_is_new = self.marks(), True
         self._fixed |= set(self._scenery)
 
-    def draw_frame(self, draw: Callable[[Any], Any]) -> tuple[Any, dict[str, Drawing], Drawing]:
-        """Replace the marks. Return draw's result, the layers that changed, and the marks."""
+    def draw_frame(self, draw: Callable[[Any], Any]) -> tuple[Any, Drawing]:
+        """Replace the marks, and bring the other layers up to date. Also return draw's result."""
         self._clear()
         result = draw(self.scene)
         marks = self.marks()
@@ -56,19 +62,19 @@ class Stage:
                 marks.append(axes.title)
 
         self._recorder.take()  # whatever a failed frame left behind
-        layers = {}
         if self._axes_states() != self._recorded:
-            layers["backdrop"] = self._record_backdrop(self._scenery + marks)
-        if self._scenery_is_new or (layers and self._scenery):
-            layers["scenery"], self._scenery_is_new = self._record(self._scenery), False
-        return result, layers, self._record(marks)
+            self.backdrop = self._record_backdrop(self._scenery + marks)
+            self._scenery_is_new = self._scenery_is_new or bool(self._scenery)
+        if self._scenery_is_new:
+            self.scenery, self._scenery_is_new = self._record(self._scenery), False
+        return result, self._record(marks)
 
     def marks(self) -> list[Artist]:
         children = (child for axes in self._panels for child in axes.get_children())
         return [child for child in children if child not in self._fixed]
 
-    def still(self, caption: str, footnote: str) -> bytes:
-        """The current frame as a PNG, with its caption underneath."""
+    def still(self, caption: str, footnote: str, format: str, dpi: int) -> bytes:
+        """The current frame as a PNG or SVG file, with its caption underneath."""
         width, height = self.figure.get_size_inches()
         letters = int(13.5 * width)
         lines = [line for part in caption.splitlines() for line in textwrap.wrap(part, letters)]
@@ -78,20 +84,15 @@ class Stage:
             write(-0.05 / height, "\n".join(lines), size=9.5),
             write(-depth / height, footnote, size=8, color="0.4"),
         ]
-        png = io.BytesIO()
+        file = io.BytesIO()
+        options: dict[str, Any] = {"pil_kwargs": {"compress_level": 2}} if format == "png" else {}
         whole = Bbox.from_extents(0, -depth - 0.22, width, height)
         with rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
             self.figure.set_layout_engine(None)  # with "none", savefig would draw twice
-            self.figure.savefig(
-                png,
-                format="png",
-                dpi=STILL_DPI,
-                bbox_inches=whole,
-                pil_kwargs={"compress_level": 2},
-            )
+            self.figure.savefig(file, format=format, dpi=dpi, bbox_inches=whole, **options)
         for text in texts:
             text.remove()
-        return png.getvalue()
+        return file.getvalue()
 
     def _clear(self) -> None:
         for mark in self.marks():
@@ -122,7 +123,8 @@ class Stage:
         for axes in self._panels:
             axes.set_autoscale_on(False)
         self._recorded = self._axes_states()
-        return self._recorder.take()
+        areas = [self._panels[panel].bbox.extents.tolist() for panel in self._dragged_panels]
+        return self._recorder.take() | {"size": self.figure.bbox.size.tolist(), "areas": areas}
 
 
 def _axes_state(axes: Axes) -> tuple[object, ...]:

@@ -16,7 +16,7 @@ from IPython.core.getipython import get_ipython
 from packaging.specifiers import SpecifierSet
 
 _AFFECTED = SpecifierSet(">=4.4,<4.7", prereleases=True)
-_turn = threading.RLock()
+turn = threading.RLock()
 
 
 def take_turns() -> None:
@@ -39,7 +39,7 @@ def _front_end_may_use_them() -> bool:
 def _in_turn(handle: Callable[..., Any], on_any_thread: bool) -> Callable[..., Any]:
     async def handled(*message: Any) -> None:
         waits = on_any_thread or threading.current_thread() is threading.main_thread()
-        with _turn if waits else contextlib.nullcontext():
+        with turn if waits else contextlib.nullcontext():
             result = handle(*message)
             if inspect.isawaitable(result):
                 await result

@@ -1,8 +1,11 @@
 """One colour for each kind of thing, chosen to stay distinct under colour-blindness."""
 
+import contextlib
+import functools
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.style
 from IPython.core.getipython import get_ipython
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -60,3 +63,17 @@ def use_style() -> None:
     if shell := get_ipython():
         set_matplotlib_formats("png")  # first, or starting pyplot would undo the next line
         shell.display_formatter.formatters["image/png"].for_type(Figure, as_png)  # type: ignore[union-attr]
+
+
+def course_style() -> contextlib.AbstractContextManager[None]:
+    """While this lasts, pictures have the course's look, whatever style the notebook has chosen."""
+    changes = {key: value for key, value in _whole_style().items() if mpl.rcParams[key] != value}
+    return mpl.rc_context(changes) if changes else contextlib.nullcontext()
+
+
+@functools.cache
+def _whole_style() -> dict[Any, Any]:
+    with matplotlib.style.context(["default", _RC]):
+        # These two are no part of a style, and reading the first would start pyplot.
+        keys = set(mpl.rcParams) - {"backend", "interactive"}
+        return {key: mpl.rcParams[key] for key in keys}

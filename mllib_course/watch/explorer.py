@@ -11,7 +11,7 @@ from mllib import inputs, logistic
 from mllib.descent import Run
 from mllib.inputs import Array
 from mllib_course import learner, live
-from mllib_course.live.controls import set_options
+from mllib_course.live.controls import add_stop, close_tree, set_options
 from mllib_course.watch import descent
 from mllib_course.watch.curves import Curve
 from mllib_course.watch.descent import History
@@ -118,8 +118,18 @@ class Watch(live.Explorer):
             if "scaling" in values:  # this brings its own alphas and start, so it comes first
                 self.controls["scaling"].value = values.pop("scaling")
             for name in values.keys() & {"alpha", "lambda_"}:
-                _add_stop(self.controls[name], values[name])
+                if not isinstance(self.controls[name], live.State):
+                    add_stop(self.controls[name], values[name])
         super().set(**values)
+
+    def values_after(self, name: str, value: Any) -> dict[str, Any] | None:
+        if name == "scaling":  # as in _rescale
+            alphas = self._alphas(value)
+            close_tree(alphas)
+            return self.values | {name: value, "alpha": alphas.value, "start": self._first_start}
+        if self._runs.loop and name in ("alpha", "lambda_"):  # a new run may move the step slider
+            return None
+        return super().values_after(name, value)
 
     def _start_from(self, w: Any, b: Any) -> tuple[float, ...]:
         parameters = self._verdict.parameters
@@ -147,7 +157,7 @@ class Watch(live.Explorer):
         high = 30 if isinstance(problem, Classification) else 2  # a log loss can bear far more
         slider = alpha_slider(limit, share, max(high, 2 * share), low=min(0.0003, share / 10))
         if alpha:
-            _add_stop(slider, alpha)
+            add_stop(slider, alpha)
         return slider
 
     def _rescale(self, change: Any) -> None:
@@ -361,14 +371,3 @@ def _stride(steps: int) -> int:
     """For Play: the smallest that ends on the last step within about 500 frames."""
     least = max(1, steps // 500)
     return next((stride for stride in range(least, 2 * least) if steps % stride == 0), least)
-
-
-def _add_stop(control: Any, value: float) -> None:
-    """Move a slider to this value, with a new notch if it has none there."""
-    if isinstance(control, live.State):
-        return
-    stops = [stop for _, stop in control.options]
-    if value in stops:
-        control.value = value
-    else:
-        set_options(control, live.list_slider(control.description, value, sorted([*stops, value])))

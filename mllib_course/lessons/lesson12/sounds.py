@@ -87,6 +87,7 @@ def unmix_by_hand(X: Array, S: Array, project: Function, rate: int) -> live.Expl
         draw,
         drag={0: dial.turn},
         alt="Pairs of samples form two slanting arms. Beside them, the waveform of one blend.",
+        ahead=False,  # each frame also sets the sound
         angle=live.slider("angle", 90, 0, 180),
     )
     explorer.attach(mixer)
