@@ -26,6 +26,7 @@ from mllib_course.plots.marks import (
     start,
 )
 from mllib_course.plots.quick import label
+from mllib_course.plots.shading import shade
 from mllib_course.plots.style import (
     BEST,
     CLASS_COLOURS,

@@ -35,11 +35,15 @@ class Tracer:
                 pieces += [points, gap]
         return np.vstack(pieces).T
 
-    def fill(self, axes: Axes, low: float, high: float, **look: Any) -> None:
-        """Colour the ground whose height is between `low` and `high`."""
+    def region(self, low: float, high: float) -> Path | None:
+        """The ground whose height is between `low` and `high`, if there is any."""
         (points,), (codes,) = self._generator.filled(low, high)
-        if points is not None:
-            axes.add_artist(PathPatch(Path(points, codes), linewidth=0, zorder=0, **look))
+        return None if points is None else Path(points, codes)
+
+    def fill(self, axes: Axes, low: float, high: float, **look: Any) -> None:
+        """Colour that ground."""
+        if region := self.region(low, high):
+            axes.add_artist(PathPatch(region, linewidth=0, zorder=0, **look))
 
 
 def contours(

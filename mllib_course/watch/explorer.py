@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from mllib import inputs, logistic
 from mllib.descent import Run
 from mllib.inputs import Array
-from mllib_course import learner, live
+from mllib_course import learner, live, plots
 from mllib_course.live.controls import add_stop, close_tree, set_options
 from mllib_course.watch import descent
 from mllib_course.watch.curves import Curve
@@ -28,6 +28,7 @@ from mllib_course.watch.walking import spaced
 from mllib_course.words import number
 
 MAP, SURFACE = "contour map", "3-D surface"
+TOP_LAMBDAS = (1000, 500, 200, 100, 50, 20, 10, 5, 2, 1)  # where the slider may end
 
 
 class Watch(live.Explorer):
@@ -62,7 +63,7 @@ class Watch(live.Explorer):
             "tilt": live.State(Surface.view[1]),
         }
         if verdict.obeys_lambda:
-            controls["lambda_"] = live.log_slider("lambda", verdict.lambda_, 0.001, 1000, also=(0,))
+            controls["lambda_"] = self._lambdas(scaling, alphas.value, verdict.lambda_)
         if not runs.loop:  # a loop has its own X
             controls["scaling"] = live.choice("scaling", list(SCALINGS), scaling)
             controls["scaling"].observe(self._rescale, "value")
@@ -160,9 +161,19 @@ class Watch(live.Explorer):
             add_stop(slider, alpha)
         return slider
 
+    def _lambdas(self, method: str, alpha: float, lambda_: float) -> Any:
+        """A penalty steepens the cost, so the slider ends before this alpha would overshoot."""
+        rate = self._runs.factor * alpha
+        safe = (top for top in TOP_LAMBDAS if rate < self._runs.problem(method, top).J.limit)
+        high = next(safe, TOP_LAMBDAS[0])  # if none is safe, the penalty is not to blame
+        return live.log_slider("lambda", lambda_, 0.001, high, also=(0,), colour=plots.MODEL)
+
     def _rescale(self, change: Any) -> None:
         with self.holding():
             set_options(self.controls["alpha"], self._alphas(change.new))
+            if self._verdict.obeys_lambda:
+                alpha, lambda_ = self.controls["alpha"], self.controls["lambda_"]
+                set_options(lambda_, self._lambdas(change.new, alpha.value, lambda_.value))
             self.controls["start"].value = self._first_start
 
     def _lay_panels(self, figure: Figure, scaling: str, view: str, across: int, up: int) -> Any:

@@ -85,7 +85,9 @@ class Mapped:
         return n == 1 or (n == 2 and is_logistic)
 
     def panel(self, axes: Axes) -> "CurvedFit | CurvedBoundary":
-        return CurvedFit(axes, self) if self.raw.n == 1 else CurvedBoundary(axes, self)
+        if self.raw.n == 1:
+            return CurvedFit(axes, self)
+        return CurvedBoundary(axes, self, "The boundary\n(dashes: at the minimum)")
 
     def z(self, point: Array) -> Array:
         return self.features @ point[:-1] + point[-1]
@@ -104,6 +106,8 @@ class CurvedFit(Fit):
         bottom, top = self.axes.get_ylim()
         room = 100 * (top - bottom)  # dashes far out of view would still have to be counted
         plots.curve(self.axes, self._mapped.xs, f.clip(bottom - room, top + room), **look)
+        if not look and self.problem.model is logistic:
+            self.shade(self._mapped.xs, z)
         if not look and not ((bottom <= f) & (f <= top)).any():
             plots.note(self.axes, "the curve is out of view", "upper left")
 
@@ -112,19 +116,13 @@ class CurvedFit(Fit):
 
 
 class CurvedBoundary(Boundary):
-    def __init__(self, axes: Axes, mapped: Mapped) -> None:
-        super().__init__(axes, mapped.raw, "The boundary\n(dashes: at the minimum)")
+    def __init__(self, axes: Axes, mapped: Mapped, title: str) -> None:
+        super().__init__(axes, mapped.raw, title)
         self.plane = mapped.plane
         self._mapped = mapped
 
-    def mark(self, point: Any, rails: float = 0) -> None:
-        z = self._mapped.z(point)
-        self.plane.divide(self.axes, z, rails)
-        if point[:-1].any() and (np.nanmin(z) > 0 or np.nanmax(z) < 0):
-            plots.note(self.axes, "the boundary is out of view", "upper left")
-
-    def mark_ghost(self, point: Any) -> None:
-        plots.ghost(self.axes, *self.plane.tracer(self._mapped.z(point)).lines(0))
+    def z(self, point: Array) -> Array:
+        return self._mapped.z(point)
 
     def mark_best(self, point: Array) -> None:
-        plots.curve(self.axes, *self.plane.tracer(self._mapped.z(point)).lines(0), **BEST_LOOK)
+        plots.curve(self.axes, *self.plane.tracer(self.z(point)).lines(0), **BEST_LOOK)

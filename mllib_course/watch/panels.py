@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from mllib.inputs import Array
 from mllib_course import plots
@@ -12,7 +13,9 @@ from mllib_course.watch.costs import Cost
 from mllib_course.watch.problem import Classification, Problem
 
 STILL_DOTS, MOVING_DOTS = 3000, 400  # more would add only to the time
-NINE_TO_ONE = float(np.log(9))  # the z at which f is 0.9
+CROWD = 600  # with more dots than this, each is drawn small
+SHADING = "f, from 0 to 1"  # in a legend, beside the scale of shades
+RIMMED: dict[str, Any] = {"alpha": 1, "markeredgecolor": "white", "markeredgewidth": 0.6}
 GHOST_DOTS: dict[str, Any] = {"color": plots.GHOST, "markersize": 9, "alpha": 0.45, "zorder": 1.8}
 
 
@@ -42,6 +45,25 @@ class Panel:
         self.mark_ghost(path[-1])
 
 
+class Examples:
+    """Examples of two classes, in a panel that a model may shade."""
+
+    def __init__(
+        self, axes: Axes, x1: Array, x2: Array, y: Array, names: Sequence[str], shading: str = ""
+    ) -> None:
+        self.axes = axes
+        self.points = np.column_stack([x1, x2])
+        self.y = y
+        plots.classes(axes, x1, x2, y, names, **class_look(len(y)))
+        plots.legend(axes, shading=shading)
+
+    def shade(self, z: plots.Tracer) -> None:
+        plots.shade(self.axes, z)
+        # A frame lies on top of the backdrop, so its shading would tint the examples.
+        if len(self.y) <= CROWD:
+            class_dots(self.axes, self.points, self.y)
+
+
 class Fit(Panel):
     """One feature against the target, with the model's line or curve."""
 
@@ -55,8 +77,7 @@ class Fit(Panel):
         defaults: dict[str, Any]
         if isinstance(problem, Classification):
             plots.level(axes, 0.5, color=plots.GHOST, linestyle=":")
-            plots.classes(axes, x, y, y, target.classes, markersize=6)
-            plots.legend(axes)
+            self.examples = Examples(axes, x, y, y, target.classes)
             defaults = {
                 "xlim": around(problem.x, 0.12),
                 "ylim": (-0.08, 1.08),
@@ -75,9 +96,15 @@ class Fit(Panel):
         plots.curve(self.axes, self.xs, f, **look)
         bottom, top = self.axes.get_ylim()
         is_current = not look  # any other model is drawn with a look of its own
+        if is_current and isinstance(self.problem, Classification):
+            self.shade(self.xs, point[0] * self.xs + point[1])
         is_in_view = f.max() >= bottom and f.min() <= top
         if is_current and not is_in_view:
             plots.note(self.axes, "the line is out of view", "upper left")
+
+    def shade(self, xs: Array, z: Array) -> None:
+        """For classes: shade the panel by the probability at each x."""
+        self.examples.shade(plots.Tracer(xs, self.axes.get_ylim(), [z, z]))
 
     def mark_ghost(self, point: Any) -> None:
         self.mark(point, **plots.GHOSTLY)
@@ -146,38 +173,56 @@ class Plane:
     def tracer(self, z: Array) -> plots.Tracer:
         return plots.Tracer(self.mesh[0], self.mesh[1], z.reshape(self.mesh[0].shape))
 
-    def divide(
-        self, axes: Axes, z: Array, rails: float = 0, colours: Sequence[str] = plots.CLASS_COLOURS
-    ) -> None:
-        """Tint each side of z = 0 and draw the boundary, with dashes at z = ±rails."""
-        tracer = self.tracer(z)
-        tracer.fill(axes, -np.inf, 0, facecolor=colours[0], alpha=0.12)
-        tracer.fill(axes, 0, np.inf, facecolor=colours[1], alpha=0.12)
-        plots.curve(axes, *tracer.lines(0))
-        if rails:
-            plots.curve(axes, *tracer.lines(-rails, rails), linewidth=0.9, linestyle="--")
-
 
 class Boundary(Panel):
     """Two features and two classes, with the straight boundary between them."""
 
-    def __init__(self, axes: Axes, problem: Problem[Any], title: str = "The boundary") -> None:
+    def __init__(
+        self, axes: Axes, problem: Problem[Any], title: str = "The boundary", shading: str = SHADING
+    ) -> None:
         self.axes = axes
         self.plane = Plane(problem.X)
         rows = problem.sample(STILL_DOTS)
         x1, x2 = problem.X[rows].T
-        plots.classes(axes, x1, x2, problem.y[rows], problem.target.classes, **crowded(len(rows)))
-        plots.legend(axes)
+        self.examples = Examples(axes, x1, x2, problem.y[rows], problem.target.classes, shading)
         self.plane.frame(axes, [name.label for name in problem.names], title)
 
-    def mark(self, point: Any, rails: float = NINE_TO_ONE) -> None:
-        z = self.plane.grid @ point[:2] + point[2]
-        self.plane.divide(self.axes, z, rails)
-        if point[:2].any() and (z.min() > 0 or z.max() < 0):
+    def z(self, point: Array) -> Array:
+        """The model's z at each place on the plane's grid."""
+        return self.plane.grid @ point[:-1] + point[-1]
+
+    def mark(self, point: Any) -> None:
+        z = self.z(point)
+        tracer = self.plane.tracer(z)
+        self.examples.shade(tracer)
+        plots.curve(self.axes, *tracer.lines(0))
+        if point[:-1].any() and (np.nanmin(z) > 0 or np.nanmax(z) < 0):
             plots.note(self.axes, "the boundary is out of view", "upper left")
 
     def mark_ghost(self, point: Any) -> None:
-        plots.ghost(self.axes, *self.plane.tracer(self.plane.grid @ point[:2] + point[2]).lines(0))
+        plots.ghost(self.axes, *self.plane.tracer(self.z(point)).lines(0))
+
+
+def logit(f: ArrayLike) -> Array:
+    """The z whose sigmoid is f. It is large, but finite, for an f of 0 or 1."""
+    within = np.clip(f, 1e-9, 1 - 1e-9)
+    return np.log(within / (1 - within))
+
+
+def class_look(count: int) -> dict[str, Any]:
+    """The look for that many examples of classes. A rim sets each apart from the shading."""
+    if count > CROWD:
+        return crowded(count)
+    if count < 10:
+        return RIMMED | {"markersize": 9}
+    return RIMMED | {"markersize": 7.5 if count <= 150 else 5.5}
+
+
+def class_dots(axes: Axes, points: Array, y: Array, **look: Any) -> None:
+    """Examples of two classes, drawn in a frame."""
+    for k in (0, 1):
+        defaults = plots.CLASSES[k] | class_look(len(y)) | {"zorder": 3.5}
+        plots.dots(axes, *points[y == k].T, **defaults | look)
 
 
 def around(values: Array, margin: float = 0.08) -> tuple[float, float]:
@@ -201,7 +246,7 @@ def crowded(count: int) -> dict[str, Any]:
     """The look for that many dots: the more there are, the smaller."""
     if count < 10:
         return {"markersize": 8}
-    return {"markersize": 4.5 if count <= 600 else 2.5}
+    return {"markersize": 4.5 if count <= CROWD else 2.5}
 
 
 def some(rows: Array, most: int = STILL_DOTS) -> Array:

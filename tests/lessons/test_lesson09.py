@@ -6,6 +6,8 @@ from mllib.explorers import lesson09 as explore
 from running import run_once
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix, log_loss
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from mllib import exercises, gradient_descent, linear, logistic
 
@@ -137,6 +139,8 @@ def test_thirty_features_separate_and_a_penalty_does_better_on_new_tumours(own):
         ),
         (8, {"threshold": 0.99}, "Accuracy is 75.8%"),
         (5, {"step": 0}, "w = (−1, 1), b = 0 and"),
+        (10, {}, "on 2 of the 60 training examples, which are ringed, and on 27 of the 169"),
+        (10, {"lambda_": 0.01}, "on 7 of the 60 training examples, which are ringed, and on 15 of"),
     ],
 )
 def test_the_things_to_try_happen(own, view, values, words):
@@ -153,6 +157,28 @@ def test_lambda_gives_separable_classes_a_minimum():
         caption = solved.caption_at(9, {"lambda_": lambda_})
         assert f"w = {theirs.coef_.item():.3g}," in caption
         assert "0 of 4 examples on the wrong side" in caption
+
+
+def test_the_whole_lambda_slider_shrinks_the_weight():
+    watching = run_once("09", solved=True).explorers[9]
+    weights = []
+    for _, lambda_ in watching.controls["lambda_"].options[::-6]:
+        watching.set(lambda_=lambda_)
+        weights.append(watching.run.w.item())
+    watching.reset()
+    assert 0 < weights[0] < 0.5
+    assert weights == sorted(weights)
+
+
+@pytest.mark.parametrize("lambda_", [0.001, 0.1, 100])
+def test_the_curved_boundary_is_scikit_learns(own, lambda_):
+    fit = LogisticRegression(C=1 / lambda_, solver="newton-cholesky", tol=1e-10)
+    theirs = make_pipeline(PolynomialFeatures(6, include_bias=False), StandardScaler(), fit)
+    theirs.fit(own["X"][:60], own["y"][:60])
+    X_held = own["scaler"].transform(own["held_out"][own["columns"]])
+    caption = own.caption_at(10, {"lambda_": lambda_})
+    assert f"a size of {abs(fit.coef_).max():.3g}." in caption
+    assert f"on {(theirs.predict(X_held) != own['y_held']).sum()} of the 169" in caption
 
 
 def test_an_enormous_lambda_predicts_the_share_that_are_malignant(own):

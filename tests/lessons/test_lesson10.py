@@ -3,6 +3,7 @@ import math
 
 import numpy as np
 import pytest
+from matplotlib.lines import Line2D
 from mllib.explorers import lesson10 as explore
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
@@ -110,6 +111,24 @@ def test_a_click_adds_a_penguin_and_a_drag_carries_it(playground):
     playground.point(0, 2.5, -1, pressed=False)
     assert playground.values["points"][80:] == ((2.5, -1, 0),)
     assert "81 training examples" in playground.caption
+
+
+def test_an_added_penguin_is_larger_than_the_real_ones_and_outlined(playground):
+    playground.point(0, 2.5, -1)
+    dots = [mark for mark in playground.stage.marks() if isinstance(mark, Line2D)]
+    real, added = (mark for mark in dots if mark.get_marker() == "^")
+    assert added.get_xydata().tolist() == [[2.5, -1]]
+    assert added.get_markersize() > real.get_markersize()
+    assert added.get_markeredgecolor() != real.get_markeredgecolor()
+
+
+def test_the_button_for_the_cross_shows_only_while_the_cross_does(playground):
+    button = playground.widget.children[1]
+    assert button.layout.display == "none"
+    press_arrows(playground, 1, 0)
+    assert button.layout.display is None
+    playground.reset()
+    assert button.layout.display == "none"
 
 
 def press_arrows(explorer, right, up):

@@ -41,7 +41,7 @@ def _regression(axes: Axes) -> None:
 def _classification(axes: Axes) -> None:
     tumours = datasets.tumours().head(200)
     problem = Classification(tumours[["radius", "texture"]], tumours["malignant"])
-    Boundary(axes, problem, "Classification: which kind?").mark(problem.J.best, rails=0)
+    Boundary(axes, problem, "Classification: which kind?").mark(problem.J.best)
     axes.set(xlabel="radius of the cell nuclei", ylabel="texture of the cell nuclei")
 
 

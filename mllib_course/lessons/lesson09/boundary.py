@@ -1,12 +1,15 @@
 """Logistic regression on two features, where the model is a boundary between the classes."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from mllib import logistic
+from mllib.inputs import Array
 from mllib.scores import confusion as right_confusion
 from mllib_course import live, plots
 from mllib_course.lessons.lesson09.exercises import EXERCISES
@@ -14,7 +17,7 @@ from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.curves import Curve
 from mllib_course.watch.descent import with_costs_drawn
 from mllib_course.watch.learners_descent import Descent
-from mllib_course.watch.panels import STILL_DOTS, Boundary
+from mllib_course.watch.panels import STILL_DOTS, Boundary, class_look, logit
 from mllib_course.watch.problem import Classification, alpha_slider
 
 STEPS = 70
@@ -45,12 +48,12 @@ def _boundary_explorer(learners: Descent, **options: Any) -> live.Explorer:
     start = np.append(start[:-1], round(start[-1], 12))  # or a b of 0 would read as 10⁻¹⁷
 
     def backdrop(figure: Figure) -> list[Any]:
-        plane, curve = figure.subplots(1, 2, width_ratios=(1.4, 1))
+        plane, curve = figure.subplots(1, 2, width_ratios=(1.6, 1))
         costs = Curve(curve, STEPS, 1.3 * float(problem.J(start)))
         return with_costs_drawn(problem, Boundary(plane, problem), costs)
 
     alt = "Two classes with a straight boundary between them, and the cost curve."
-    return learners.explorer(backdrop, start=start, alt=alt, **options)
+    return learners.explorer(backdrop, start=start, figsize=(9, 3.7), alt=alt, **options)
 
 
 @live.follows_edits
@@ -64,22 +67,23 @@ def threshold(
     names = problem.target.classes
     rows = problem.sample(STILL_DOTS)
     heights = problem.y + np.random.default_rng(0).uniform(-0.36, 0.36, len(f))
+    point = np.append(w, b)
 
     def backdrop(figure: Figure) -> list[Any]:
-        plane, strip, table = figure.subplots(1, 3, width_ratios=(1.2, 1, 0.95))
-        plots.classes(strip, f[rows], heights[rows], problem.y[rows], names, markersize=4.6)
-        view = {"xlabel": "probability f", "title": "The threshold: drag it", "xlim": (-0.04, 1.04)}
-        strip = plots.class_rows(strip, names, **view)
-        return [Boundary(plane, problem), strip, plots.confusion(table, names, CELLS)]
+        plane, strip, table = figure.subplots(1, 3, width_ratios=(1.1, 1.4, 0.95))
+        boundary = Boundary(plane, problem, shading="")  # the strip is the scale of its shades
+        z = boundary.plane.tracer(boundary.z(point))
+        plots.shade(plane, z)
+        _draw_strip(strip, f[rows], heights[rows], problem.y[rows], names)
+        return [plane, z, strip, plots.confusion(table, names, CELLS)]
 
     @compared(confusion)
     def draw(panels: list[Any], threshold: float) -> str:
-        plane, strip, table = panels
-        z_at_threshold = np.log(threshold / (1 - threshold))
-        plane.mark(np.append(w, b - z_at_threshold), rails=0)
+        plane, z, strip, table = panels
+        plots.curve(plane, *z.lines(logit(threshold)))
         plots.segments(strip, threshold, -1, threshold, 2, color=plots.MODEL, linewidth=2.2)
         wrong = rows[(f[rows] >= threshold) != problem.y[rows]]
-        plots.rings(strip, f[wrong], heights[wrong])
+        plots.rings(strip, f[wrong], heights[wrong], plots.INK, markeredgewidth=0.7)
         counts = confusion(f, problem.y, threshold)
         for (truth, predicted), count in np.ndenumerate(counts):
             size = 17 if len(f) < 10_000 else 13
@@ -95,7 +99,16 @@ def threshold(
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.6),
         drag={1: live.sets("threshold")},
         alt="The boundary, every example's probability beside the threshold, and the four counts.",
-        threshold=live.slider("threshold", 0.5, 0.01, 0.99, 0.01),
+        threshold=live.slider("threshold", 0.5, 0.01, 0.99, 0.01, colour=plots.MODEL),
     )
+
+
+def _draw_strip(axes: Axes, f: Array, heights: Array, y: Array, names: Sequence[str]) -> None:
+    """Each example at its probability, on the shade that the probability has."""
+    plots.classes(axes, f, heights, y, names, **class_look(len(y)))
+    plots.class_rows(axes, names, "Drag the threshold", "probability f", xlim=(-0.04, 1.04))
+    across = np.linspace(*axes.get_xlim(), 200)
+    plots.shade(axes, plots.Tracer(across, axes.get_ylim(), [logit(across)] * 2))

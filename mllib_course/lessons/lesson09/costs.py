@@ -16,7 +16,7 @@ from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.curves import Parabola
 from mllib_course.watch.learners_descent import Descent
 from mllib_course.watch.maps import Map
-from mllib_course.watch.panels import Fit
+from mllib_course.watch.panels import Fit, logit
 from mllib_course.watch.problem import Classification, alpha_slider
 from mllib_course.watch.walking import walk
 from mllib_course.words import number, rounded
@@ -76,6 +76,7 @@ def curve_and_cost(x: ArrayLike, y: ArrayLike, predict: Function, cost: Function
         x = problem.x[rows]
         point = np.array([w, b])
         f = predict(np.append(x, fit.xs)[:, None], point[:1], b)
+        fit.shade(fit.xs, logit(f[len(x) :]))
         plots.segments(fit.axes, x, problem.y[rows], x, f[: len(x)], alpha=0.6)
         plots.curve(fit.axes, fit.xs, f[len(x) :])
         contours.mark(point)

@@ -11,7 +11,7 @@ from mllib.inputs import Array
 from mllib_course import learner, live, plots
 from mllib_course.lessons.lesson09.exercises import EXERCISES
 from mllib_course.watch.answers import Answer, Function, compared
-from mllib_course.watch.panels import Fit
+from mllib_course.watch.panels import Fit, logit
 from mllib_course.watch.problem import Classification
 from mllib_course.words import number, round_step
 
@@ -81,6 +81,7 @@ def your_sigmoid(x: ArrayLike, y: ArrayLike, sigmoid: Function) -> live.Explorer
         fit.mark_ghost((w, b))
         # Past 30 the curve is level anyway, and some right ways of writing it overflow.
         g = sigmoid(np.append(zs, np.clip(w * fit.xs + b, -30, 30)))
+        fit.shade(fit.xs, logit(g[len(zs) :]))
         plots.curve(alone, zs, g[: len(zs)])
         plots.curve(fit.axes, fit.xs, g[len(zs) :])
         return "" if sigmoid.fault else crossing(w, b)

@@ -15,8 +15,12 @@ from mllib_course.lessons.lesson10.playground import (
     Playground,
     Points,
 )
+from mllib_course.plots.shading import LEVELS
 from mllib_course.watch.answers import Answer, Function, compared
+from mllib_course.watch.panels import SHADING
 from mllib_course.words import number, rounded
+
+DEPTH = LEVELS[-1]  # what an SVM's z is multiplied by, so that the deepest shade begins at ±1
 
 
 @live.follows_edits
@@ -45,8 +49,9 @@ def curves(
     return playground.explorer(
         draw,
         "A curved boundary between two classes, on training and held-out data.",
-        lambda_=live.log_slider("lambda", 0.01, 0.0001, 100),
-        degree=live.slider("degree", 3, 1, 6),
+        SHADING,
+        lambda_=live.log_slider("lambda", 0.01, 0.0001, 100, colour=plots.MODEL),
+        degree=live.slider("degree", 3, 1, 6, colour=plots.MODEL),
     )
 
 
@@ -87,16 +92,26 @@ def kernels(
         if abs(lambda_ * a - t * shortfalls).max() > 1e-3:
             fit.differs("At the minimum, each example's say is its shortfall divided by lambda.")
         z_probes = similarity.guarding(lambda: bumps(a, to_probes, width) + b)
-        accuracy = playground.show_fit(panels, rows, K @ a + b, z_probes)
+        accuracy = playground.show_fit(panels, rows, K @ a + b, DEPTH * z_probes)
         training, _ = panels
-        plots.rings(training, rows[a != 0, 0], rows[a != 0, 1], plots.GHOST)
+        plots.rings(
+            training,
+            rows[a != 0, 0],
+            rows[a != 0, 1],
+            plots.INK,
+            markersize=11,
+            markeredgewidth=0.6,
+        )
         return f"There are {np.count_nonzero(a)} support vectors, ringed. {accuracy}"
 
     return playground.explorer(
         draw,
         "A support vector machine's boundary between two classes.",
-        width=live.log_slider("width", unit, rounded(unit / 10), rounded(unit * 10), finer),
-        lambda_=live.log_slider("lambda", 0.1, 0.001, 10),
+        "z, from −1 to 1",
+        width=live.log_slider(
+            "width", unit, rounded(unit / 10), rounded(unit * 10), finer, colour=plots.MODEL
+        ),
+        lambda_=live.log_slider("lambda", 0.1, 0.001, 10, colour=plots.MODEL),
     )
 
 
@@ -123,7 +138,7 @@ def your_similarity(similarity: Function) -> live.Explorer:
         draw,
         figsize=(9, 2.3),
         alt="A bell-shaped bump, 1 at its centre, that widens with the slider.",
-        width=live.slider("width", 0.8, 0.2, 3, 0.02),
+        width=live.slider("width", 0.8, 0.2, 3, 0.02, colour=plots.MODEL),
     )
 
 

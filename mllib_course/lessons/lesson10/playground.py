@@ -15,7 +15,7 @@ from mllib_course import live, plots
 from mllib_course.lessons.lesson10.straight import labelled
 from mllib_course.watch.answers import Function
 from mllib_course.watch.names import name_of
-from mllib_course.watch.panels import Plane, some
+from mllib_course.watch.panels import Plane, class_dots, class_look, some
 from mllib_course.words import number
 
 Points = tuple[tuple[float, ...], ...]  # a row of (x₁, x₂, y) for each example
@@ -23,6 +23,7 @@ REMOVE = -1
 MOST_ROWS = 200  # to train on, since every move of a slider is a new fit
 REACH = 0.04  # of the panel's width: how near a click must be to remove an example
 STRIDE = 0.025  # of its width: how far an arrow key moves the cross
+ADDED: dict[str, Any] = {"markersize": 10, "markeredgecolor": plots.INK, "markeredgewidth": 1.5}
 
 
 class Playground(Plane):
@@ -36,12 +37,16 @@ class Playground(Plane):
         super().__init__(np.vstack([X, self.X_held]), (76, 60))
         rows = some(np.column_stack([X, inputs.labels(y, X)]), MOST_ROWS)
         self.points = tuple(map(tuple, rows.tolist()))
+        self._real = set(self.points)
         self.title = "Training examples" if len(rows) == len(X) else f"A sample of the {len(X):,}"
         # A classifier judges all of these in one go.
         self.probes = np.vstack([self.grid, self.X_held])
 
-    def explorer(self, draw: Function, alt: str, **controls: Any) -> live.Explorer:
-        """`draw(panels, points, **controls)` fits a model to the points, and calls `show_fit`."""
+    def explorer(self, draw: Function, alt: str, shading: str, **controls: Any) -> live.Explorer:
+        """`draw(panels, points, **controls)` fits a model to the points, and calls `show_fit`.
+
+        `shading` tells the legend what the shades stand for.
+        """
         zero, one = self.classes
         tools = {f"adds a '{one}'": 1, f"adds a '{zero}'": 0, "removes an example": REMOVE}
 
@@ -56,18 +61,23 @@ class Playground(Plane):
             return f"{draw(panels, points, **others)} The cross is at ({number(x)}, {number(y)})."
 
         explorer = live.Explorer(
-            self._draw_panels,
+            lambda figure: self._draw_panels(figure, shading),
             draw_with_cross,
-            figsize=(9, 3.5),
+            figsize=(9, 3.9),
             drag={0: self._edit},
             arrows=self._move_cross,
-            alt=f"{alt} The arrow keys move a cross, for the button above to click at.",
+            alt=f"{alt} The arrow keys move a cross, and a button above then clicks at it.",
             **controls,
             tool=live.choice("a click", tools),
             points=live.State(self.points),
             cross=live.State(None),  # the keyboard's pointer, unseen until it is used
         )
-        button = widgets.Button(description="Click at the cross")
+        button = widgets.Button(description="Click at the cross", layout={"display": "none"})
+
+        def show_button_with_cross(change: Any) -> None:
+            button.layout.display = None if change.new else "none"
+
+        explorer.controls["cross"].observe(show_button_with_cross, "value")
         button.on_click(lambda _: explorer.set(**self._click_at_cross(explorer.values)))
         explorer.attach(button)
         return explorer
@@ -76,19 +86,25 @@ class Playground(Plane):
         """Both panels, from z at the training rows and at `probes`."""
         training, held_out = panels
         z_grid, z_held = np.split(z_probes, [len(self.grid)])
-        self.divide(training, z_grid)
-        plots.curve(held_out, *self.tracer(z_grid).lines(0), linewidth=1.6)
-        for k, look in enumerate(plots.CLASSES[:2]):
-            plots.dots(training, *rows[rows[:, 2] == k, :2].T, markersize=5.5, zorder=3.5, **look)
+        z = self.tracer(z_grid)
+        plots.shade(training, z)
+        boundary = z.lines(0)
+        plots.curve(training, *boundary)
+        plots.curve(held_out, *boundary, linewidth=1.6)
+        is_added = np.array([row not in self._real for row in map(tuple, rows.tolist())])
+        class_dots(training, rows[~is_added, :2], rows[~is_added, 2])
+        class_dots(training, rows[is_added, :2], rows[is_added, 2], zorder=4.5, **ADDED)
         seen = np.mean((z_rows >= 0) == rows[:, 2])
         unseen = np.mean((z_held >= 0) == self.y_held)
         held = f"{unseen:.0%} on the {len(z_held):,} held out"
         return f"Accuracy is {seen:.0%} on the {len(rows)} training examples, and {held}."
 
-    def _draw_panels(self, figure: Figure) -> list[Axes]:
-        training, held_out = figure.subplots(1, 2)
+    def _draw_panels(self, figure: Figure, shading: str) -> list[Axes]:
+        training, held_out = figure.subplots(1, 2, width_ratios=(1.6, 1))
         plots.classes(held_out, self.X_held[:, 0], self.X_held[:, 1], self.y_held, self.classes)
-        plots.legend(held_out)
+        plots.classes(training, [], [], [], self.classes, **class_look(len(self.points)))
+        added = ADDED | {"marker": "^", "color": plots.GHOST, "linestyle": "none"}
+        plots.legend(training, {"added by you": added}, shading)
         self.frame(training, self.labels, f"{self.title}: click to change them")
         return [training, self.frame(held_out, (self.labels[0], ""), "Held-out examples")]
 

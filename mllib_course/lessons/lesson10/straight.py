@@ -12,7 +12,7 @@ from mllib.inputs import Array
 from mllib_course import live, plots
 from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.names import names_of
-from mllib_course.watch.panels import MOVING_DOTS, Plane, some
+from mllib_course.watch.panels import MOVING_DOTS, Plane, class_look, logit, some
 from mllib_course.words import listed, number
 
 ALL = -1  # in place of a class; a menu would show None as a blank
@@ -31,16 +31,15 @@ def three_species(
     classes = range(len(names))
 
     def backdrop(figure: Figure, alone: int) -> tuple[Axes, Axes]:
-        regions, bars = figure.subplots(1, 2, width_ratios=(1.6, 1))
+        regions, bars = figure.subplots(1, 2, width_ratios=(2.2, 1))
         F = probabilities(plane.grid, table=(len(plane.grid), len(names)))
         if F.min() < 0 or F.max() > 1:
             probabilities.differs("A probability lies between 0 and 1.")
         for k in classes if alone == ALL else [alone]:
+            plots.shade(regions, plane.tracer(logit(F[:, k])), (None, plots.CLASS_COLOURS[k]))
             rival = np.delete(F, k, axis=1).max(axis=1) if alone == ALL else 0.5
-            lead = plane.tracer(F[:, k] - rival)
-            lead.fill(regions, 0, np.inf, facecolor=plots.CLASS_COLOURS[k], alpha=0.12)
-            plots.curve(regions, *lead.lines(0), linewidth=1.6)
-        plots.classes(regions, some(X[:, 0]), some(X[:, 1]), some(y), names, markersize=5.5)
+            plots.curve(regions, *plane.tracer(F[:, k] - rival).lines(0), linewidth=1.6)
+        plots.classes(regions, some(X[:, 0]), some(X[:, 1]), some(y), names, **class_look(len(y)))
         plots.legend(regions)
         bars.axvline(0.5, color=plots.GHOST, linestyle=":", linewidth=1.2)
         bars.set(ylim=(len(names) - 0.4, -0.6), yticks=classes, yticklabels=names, xlim=(0, 1.18))
@@ -67,6 +66,7 @@ def three_species(
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.9),
         drag={0: live.sets("x1", "x2")},
         alt="Examples in a region for each class, and a bar for each classifier's probability.",
         x1=x1,
@@ -109,8 +109,8 @@ def margins(X: ArrayLike, y: ArrayLike, names: Sequence[str], margin: Function) 
     def backdrop(figure: Figure) -> tuple[Axes, Axes]:
         street, curve = figure.subplots(1, 2, width_ratios=(1.2, 1))
         for k in pair:
-            look = plots.CLASSES[k] | {"label": names[k]}
-            plots.data(street, *some(X[y == k]).T, markersize=5, alpha=0.9, **look)
+            look = plots.CLASSES[k] | class_look(len(y)) | {"label": names[k]}
+            plots.data(street, *some(X[y == k]).T, **look)
         plots.legend(street)
         plots.level(curve, 0, color=plots.GHOST, linestyle=":")
         shown = middle + np.linspace(-SWING, SWING, 900)
@@ -128,7 +128,7 @@ def margins(X: ArrayLike, y: ArrayLike, names: Sequence[str], margin: Function) 
         b -= float(w @ pivot)
         # Doubling w and b keeps the boundary, and shows up a margin that forgets to divide by |w|.
         width = margin(X, t, 2 * w, 2 * b)
-        plane.divide(street, plane.grid @ w + b, max(width, 0), colours)
+        _show_margin(street, plane.tracer(plane.grid @ w + b), max(width, 0), colours)
         plots.current(curve, angle, width)
         plots.note_if_outside(curve, (angle, width), corner="lower left")
         return _ring_the_nearest(street, X, t * (X @ w + b), width, most)
@@ -136,10 +136,24 @@ def margins(X: ArrayLike, y: ArrayLike, names: Sequence[str], margin: Function) 
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.9),
         alt="A boundary between two classes with an empty strip around it, and the strip's width.",
-        angle=live.slider("angle", middle - 10, middle - SWING, middle + SWING, 0.5),
-        b=live.span_slider("shift" if pivot.any() else "b", 0, -reach, reach, stops=200),
+        angle=live.slider(
+            "angle", middle - 10, middle - SWING, middle + SWING, 0.5, colour=plots.MODEL
+        ),
+        b=live.span_slider(
+            "shift" if pivot.any() else "b", 0, -reach, reach, stops=200, colour=plots.MODEL
+        ),
     )
+
+
+def _show_margin(axes: Axes, distance: plots.Tracer, width: float, colours: list[str]) -> None:
+    """The boundary in its empty strip. There is no probability here, so each side has one tint."""
+    distance.fill(axes, -np.inf, -width, facecolor=colours[0], alpha=0.16)
+    distance.fill(axes, width, np.inf, facecolor=colours[1], alpha=0.16)
+    plots.curve(axes, *distance.lines(0))
+    if width:
+        plots.curve(axes, *distance.lines(-width, width), linewidth=0.9, linestyle="--")
 
 
 def _ring_the_nearest(axes: Axes, X: Array, clearances: Array, width: float, most: float) -> str:
@@ -152,7 +166,7 @@ def _ring_the_nearest(axes: Axes, X: Array, clearances: Array, width: float, mos
         count = f"{wrong.sum():,} of {len(X):,} examples {verb} on the wrong side"
         return f"{count}, ringed, so the margin is negative: {distance}."
     nearest = some(X[clearances < clearances.min() + 0.05 * most], MOVING_DOTS)
-    plots.rings(axes, nearest[:, 0], nearest[:, 1], plots.INK)
+    plots.rings(axes, nearest[:, 0], nearest[:, 1], plots.INK, markersize=12)
     outlook = f"The widest possible is {number(most, 2)}."
     if width > 0.96 * most:
         outlook = "You have all but reached the star."
