@@ -165,7 +165,7 @@ class Ahead:
         waiting = [place for place in _in_order(control, sweep.stride) if place not in sweep.done]
         frames: list[tuple[Positions, Frame]] = []
         slice_ends = time.perf_counter() + SLICE
-        while waiting and self._has_room(sweep) and time.perf_counter() < slice_ends:
+        while waiting and self._has_room(sweep):
             place = waiting.pop(0)
             sweep.done.add(place)
             value, position = notches.notch(control, place)
@@ -178,6 +178,8 @@ class Ahead:
             sweep.seconds += seconds if seconds <= limit else SECONDS_A_SWEEP
             if frame:
                 frames.append((at, frame))
+            if time.perf_counter() > slice_ends:
+                break
         if self._sweep is None:  # it has just given up
             return False
         self._send(frames)

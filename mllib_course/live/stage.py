@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from mllib_course.live.recorder import Drawing, Recorder
+from mllib_course.live.rulers import quick_rulers
 
 DPI = 100
 
@@ -117,7 +118,8 @@ class Stage:
             mark.set_animated(True)
             mark.set_in_layout(False)
         self.figure.set_layout_engine("constrained")
-        self.figure.draw(self._recorder)
+        with quick_rulers(self._panels):
+            self.figure.draw(self._recorder)
         # From here on the panels must stay where the recorded backdrop has them.
         self.figure.set_layout_engine("none")
         for axes in self._panels:

@@ -9,6 +9,7 @@ from other_data import ends
 from running import NUMBERS, read, tagged
 
 from mllib import live
+from mllib_course.live import notches
 
 pytestmark = pytest.mark.parametrize("number", NUMBERS)
 
@@ -59,6 +60,27 @@ def test_every_control_reaches_both_ends(lesson, number):
 def test_legends_are_whole_and_cover_nothing(lesson, number):
     for explorer in lesson(number).explorers:
         assert_legends_are_clear(explorer.stage.figure)
+
+
+def test_recorded_frames_are_the_live_ones(lesson, number):
+    agreed = 0
+    for explorer in lesson(number, solved=True).explorers:
+        for name in explorer.ahead.names:
+            control, before = explorer.controls[name], explorer.frame
+            here, places = notches.places(control)
+            place = places[len(places) // 3] if len(places) > 3 else places[here - 1]
+            value, position = notches.notch(control, place)
+            recorded = explorer.ahead.record(name, value)
+            explorer.ahead.tidy()
+            assert explorer.frame is before
+            assert explorer.camera.take(explorer.values) == before
+            if recorded:
+                control.value = value
+                assert notches.position(control) == position
+                assert explorer.frame == recorded, (explorer.picture.alt, name)
+                explorer.reset()
+                agreed += 1
+    assert agreed
 
 
 def test_what_a_pointer_moves_a_keyboard_can_move(lesson, number):

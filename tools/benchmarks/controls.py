@@ -1,9 +1,9 @@
-"""Every control beside the floor, one scene beside bqplot, and the time of Run All.
+"""Every control beside the floor, and one scene beside bqplot, near and far from the server.
 
 python -m tools.benchmarks.controls           the scenes, all the lessons, and `watch`
 python -m tools.benchmarks.controls 02 09     only these
 
-"The floor" is a slider that moves one dot, which is the least that any picture could cost.
+"The floor" is a slider that moves one dot, which is the least that asking the kernel could cost.
 The summary is printed, and a row for each control goes to standard error.
 """
 
@@ -26,6 +26,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SCENES = ["floor()", "ours(100)", "peer(100)", "ours(10_000)", "peer(10_000)"]
 WATCHED = ["50, 1", "100_000, 1", "300, 2, classes=True", "20_000, 12", "1000, 3, looped=True"]
 CONTINUOUS = ("slider", "drag", "Play")  # the kinds of control that send a stream of values
+DISTANCE = 100  # ms to a distant server and back
 WORST = 5  # how many of the slowest controls are listed
 
 
@@ -48,9 +49,12 @@ def serving_copies() -> Iterator[Lab]:
             yield lab
 
 
-def scene(lab: Lab, k: int) -> Timing:
-    with probed(lab, f"scene{k}.ipynb") as (_, views, _):
-        return next(time_view(views[0], SCENES[k], presses=40))
+def scene(lab: Lab, k: int, distance: int = 0) -> Timing:
+    name = f"{SCENES[k]}, {distance} ms away" if distance else SCENES[k]
+    with probed(lab, f"scene{k}.ipynb") as (page, views):
+        page.evaluate("distance => probe.distance = distance", distance)
+        timings = time_view(views[0], name, presses=40)
+        return next(each for each in timings if each.kind == "slider")
 
 
 def summarise(timings: list[Timing], floor: Timing) -> None:
@@ -58,7 +62,7 @@ def summarise(timings: list[Timing], floor: Timing) -> None:
     head(
         "Controls", "Count", "Median delay ÷ floor", "Slowest ÷ floor", "Median frame rate ÷ floor"
     )
-    for kind in ("slider", "drag", "Play", "menu", "checkbox", "button"):
+    for kind in ("slider", "Play", "cold press", "drag", "menu", "checkbox", "button"):
         if group := [each for each in timings if each.kind == kind]:
             delays = [each.delay / floor.delay for each in group]
             rates = [each.fps / floor.fps for each in group if each.fps and floor.fps]
@@ -80,7 +84,6 @@ def main(only: list[str]) -> None:
         path.name[:2]: f"notebooks/{path.name}" for path in sorted(ROOT.glob("notebooks/*.ipynb"))
     }
     timings: list[Timing] = []
-    run_alls: list[float] = []
     with serving_copies() as lab:
         head("Scene", "Kind", "Delay, ms", "÷ floor", "Frames a second")
         floor = scene(lab, 0)
@@ -88,22 +91,20 @@ def main(only: list[str]) -> None:
         if not only or "scenes" in only:
             for k in range(1, len(SCENES)):
                 show(scene(lab, k), floor)
+            for k in (SCENES.index("ours(100)"), SCENES.index("peer(100)")):
+                show(scene(lab, k, DISTANCE), floor)
         for name, path in (books | {"watch": "watch.ipynb"}).items():
             if only and name not in only:
                 continue
-            with probed(lab, path) as (_, views, seconds):
+            with probed(lab, path) as (_, views):
                 for k, view in enumerate(views, 1):
                     for timing in time_view(view, f"{name}.{k}"):
                         timings.append(timing)
                         with contextlib.redirect_stdout(sys.stderr):
                             show(timing, floor)
-            if name.isdigit():
-                run_alls.append(seconds)
         summarise(timings, floor)
-        head("Measure", "Result")
-        if run_alls:
-            row("Run All, for the median lesson", f"{statistics.median(run_alls):.1f} s")
         if not only:
+            head("Measure", "Result")
             readings = ", ".join(f"{mb:.1f}" for mb in memory.megabytes(lab))
             row("Kernel memory after 80, 1,040 and 2,080 moves", f"{readings} MB")
 

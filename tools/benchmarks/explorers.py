@@ -11,23 +11,24 @@ from playwright.sync_api import Locator, Page
 from tools.lab import Lab, run_all
 
 PROBE = Path(__file__).with_name("probe.js").read_text(encoding="utf-8")
+AIM = 500  # ms for which the pointer is on a control before it is used
 
 
 @dataclass(frozen=True)
 class Timing:
     name: str
-    kind: str  # slider, drag, Play, menu, checkbox or button
+    kind: str  # slider, cold press, drag, Play, menu, checkbox or button
     delay: float  # ms from the input to its frame
     fps: float | None = None
 
 
 @contextlib.contextmanager
-def probed(lab: Lab, notebook: str) -> Iterator[tuple[Page, list[Locator], float]]:
-    """A notebook that has been run: its page, its outputs with controls, and Run All's seconds."""
+def probed(lab: Lab, notebook: str) -> Iterator[tuple[Page, list[Locator]]]:
+    """A notebook that has been run: its page, and its outputs with controls."""
     with lab.open(notebook, width=1440, scale=2, script=PROBE) as page:
-        seconds = run_all(page)
+        run_all(page)
         page.wait_for_timeout(2000)
-        yield page, page.locator(".jp-Cell-outputArea:has(.noUi-handle, select)").all(), seconds
+        yield page, page.locator(".jp-Cell-outputArea:has(.noUi-handle, select)").all()
 
 
 def watch(view: Locator) -> None:
@@ -45,16 +46,21 @@ def time_view(view: Locator, name: str, presses: int = 8) -> Iterator[Timing]:
     def put_back() -> list[float]:
         if not reset.count():
             return []
+        page.evaluate("probe.quiet()")
         reset.dispatch_event("click")
         return _delay(page)
 
+    for more in view.get_by_role("button", name="More").all():
+        more.click()
+        watch(view)
     resets = []
     for slider in view.locator(".widget-slider:visible:has(.noUi-target:not([disabled]))").all():
-        if delays := _presses(slider.locator(".noUi-handle"), presses):
-            end = slider.locator(".noUi-handle").evaluate("handle => probe.dragSlider(handle)")
-            yield Timing(
-                f"{name} {_label(slider)}", "slider", statistics.median(delays), _rate(page, end)
-            )
+        handle, label = slider.locator(".noUi-handle"), f"{name} {_label(slider)}"
+        yield from _median(label, "cold press", _presses(handle, 1))
+        _aim_at(handle)
+        if delays := _presses(handle, presses):
+            end = handle.evaluate("handle => probe.dragSlider(handle)")
+            yield Timing(label, "slider", statistics.median(delays), _rate(page, end))
         resets += put_back()
     yield from _pointer(view, name)
     resets += put_back()
@@ -68,21 +74,32 @@ def time_view(view: Locator, name: str, presses: int = 8) -> Iterator[Timing]:
         delays = []
         next_two = range(first + 1, min(count, first + 3))
         for k in [*next_two, first]:
+            _aim_at(options)
             options.select_option(index=k)
             delays += _delay(page)
+            page.evaluate("probe.quiet()")
         yield from _median(f"{name} {_label(menu)}", "menu", delays)
     for box in view.locator(".widget-checkbox:visible").all():
         delays = []
         for _ in range(2):
+            _aim_at(box)
             box.locator("input").dispatch_event("click")
             delays += _delay(page)
         yield from _median(f"{name} {box.inner_text().strip()}", "checkbox", delays)
     for button in view.locator(".widget-button:visible:enabled").all():
         words = button.inner_text().strip()
-        if words != "Reset":
+        if words not in ("Reset", "More"):
             button.dispatch_event("click")
             yield from _median(f"{name} {words}", "button", _delay(page))
     yield from _median(f"{name} Reset", "button", resets)
+
+
+def _aim_at(control: Locator) -> None:
+    """Move the pointer onto a control, as a hand does a moment before using it."""
+    control.page.mouse.move(0, 0)
+    control.hover()
+    control.page.wait_for_timeout(AIM)
+    control.page.evaluate("probe.settle(0, 0)")
 
 
 def _label(control: Locator) -> str:
@@ -148,8 +165,10 @@ def _play(view: Locator, name: str) -> Iterator[Timing]:
     """Play keeps a pace that can be followed, so it has a delay from each tick but no rate."""
     button = view.locator(".widget-play button").first
     if button.count():
+        _aim_at(button)
         button.dispatch_event("click")
         seen = view.page.evaluate("probe.settle(1500, 1500)")
-        sends = seen["sends"]
-        delays = [t - max(s for s in sends if s < t) for t in seen["frames"] if t > sends[0]]
+        ticks = seen["ticks"]
+        frames = [time for time in seen["frames"] if ticks and time > ticks[0]]
+        delays = [time - max(tick for tick in ticks if tick <= time) for time in frames]
         yield from _median(f"{name} Play", "Play", delays)

@@ -1,5 +1,5 @@
 // Watches one cell output from outside. A frame is a canvas draw or an SVG change.
-window.probe = { view: null, frames: [], inputs: [], sends: [], heights: [] };
+window.probe = { view: null, frames: [], inputs: [], ticks: [], heights: [], distance: 0, lastMessage: 0 };
 
 const frame = (node) => {
   if (node instanceof Node && probe.view?.contains(node)) probe.frames.push(performance.now());
@@ -11,10 +11,30 @@ CanvasRenderingContext2D.prototype.drawImage = function (...parameters) {
 };
 for (const type of ["keydown", "change", "click", "pointermove"])
   document.addEventListener(type, () => probe.inputs.push(performance.now()), true);
+// A tick of Play is a timer that calls its model's `loop`.
+const startTimer = window.setTimeout;
+window.setTimeout = (callback, ...rest) => {
+  const tick = () => (probe.ticks.push(performance.now()), callback());
+  return startTimer(callback.name === "bound loop" ? tick : callback, ...rest);
+};
+
+// `probe.distance` is a round trip to the server in ms. Half of it is added in each direction.
+const late = (job) => (probe.distance ? startTimer(job, probe.distance / 2) : job());
 const send = WebSocket.prototype.send;
 WebSocket.prototype.send = function (data) {
-  probe.sends.push(performance.now());
-  send.call(this, data);
+  late(() => send.call(this, data));
+};
+const onmessage = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
+Object.defineProperty(WebSocket.prototype, "onmessage", {
+  set(listener) {
+    onmessage.set.call(this, (event) => late(() => ((probe.lastMessage = performance.now()), listener?.(event))));
+  },
+});
+
+// Waits until the kernel has said nothing for a while, so that one measurement does not slow the next.
+probe.quiet = async () => {
+  probe.lastMessage = performance.now();
+  while (performance.now() - probe.lastMessage < 350) await new Promise((wake) => startTimer(wake, 20));
 };
 
 probe.watch = (view) => {
@@ -35,7 +55,7 @@ probe.settle = async (quiet, limit) => {
     await new Promise((wake) => setTimeout(wake, 10));
     if (performance.now() - probe.frames.at(-1) > quiet) break;
   }
-  return Object.fromEntries(["frames", "inputs", "sends"].map((name) => [name, probe[name].splice(0)]));
+  return Object.fromEntries(["frames", "inputs", "ticks"].map((name) => [name, probe[name].splice(0)]));
 };
 
 // After a key, Chromium holds messages back until the next display frame. So presses are spread
