@@ -14,6 +14,7 @@ from mllib_course.plots.marks import (
     frame,
     gapped,
     ghost,
+    handle,
     inside,
     level,
     line,
@@ -25,6 +26,7 @@ from mllib_course.plots.marks import (
     segments,
     start,
 )
+from mllib_course.plots.naming import name_point
 from mllib_course.plots.quick import label
 from mllib_course.plots.shading import shade
 from mllib_course.plots.style import (

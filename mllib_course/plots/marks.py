@@ -1,11 +1,13 @@
 """The marks that the lessons share. Extra keywords go to matplotlib and override the defaults."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
+from matplotlib.path import Path
 from matplotlib.ticker import AutoLocator, LogFormatter, NullLocator, ScalarFormatter
 from numpy.typing import ArrayLike, NDArray
 
@@ -96,6 +98,25 @@ def current(axes: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:
     _point(axes, x, y, {"marker": "o", "markersize": 9, "color": style.MODEL, "zorder": 5} | look)
 
 
+def handle(axes: Axes, x: float, y: float, colour: str = style.MODEL, ways: str = "xy") -> None:
+    """Something that can be dragged. Its arrows point along `ways`: "x", "y" or both."""
+    disc = {"marker": "o", "color": colour, "zorder": 4.6}
+    _point(axes, x, y, disc | {"markersize": 24, "alpha": 0.22, "markeredgewidth": 0})
+    _point(axes, x, y, disc | {"markersize": 17})
+    arrows = {"marker": _arrows(ways), "color": "white", "markeredgewidth": 0}
+    _point(axes, x, y, disc | arrows | {"markersize": 12.5})
+
+
+@functools.cache
+def _arrows(ways: str) -> Path:
+    """An arrow from the middle in both directions along each of `ways`."""
+    upper_half = np.array([(0, 0.08), (0.55, 0.08), (0.55, 0.33), (1, 0)])
+    rightwards = np.vstack([upper_half, upper_half[::-1] * (1, -1), upper_half[:1]])
+    along = {"x": rightwards, "y": rightwards[:, ::-1] * (-1, 1)}
+    arrows = [Path(sign * along[way], closed=True) for way in ways for sign in (1, -1)]
+    return Path.make_compound_path(*arrows)
+
+
 def start(axes: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:
     """Where descent began."""
     hollow = {"markerfacecolor": "white", "markeredgecolor": style.PATH, "markeredgewidth": 1.6}
@@ -104,13 +125,14 @@ def start(axes: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:
 
 def optimum(axes: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:
     """A star at the best possible."""
-    defaults = {"marker": "*", "markersize": 16, "color": style.OPTIMUM, "zorder": 4}
+    defaults = {"marker": "*", "markersize": 17, "color": style.OPTIMUM, "zorder": 4}
+    defaults["markeredgewidth"] = 0  # so that its points show from behind a dot
     _point(axes, x, y, defaults | look)
 
 
 def path(axes: Axes, xs: ArrayLike, ys: ArrayLike, **look: Any) -> None:
     """The steps of a descent, a dot for each."""
-    defaults = {"marker": "o", "markersize": 3.2, "markeredgewidth": 0, "linewidth": 1.1}
+    defaults = {"marker": "o", "markersize": 3.8, "markeredgewidth": 0, "linewidth": 1.3}
     quick.line(axes, xs, ys, defaults | {"color": style.PATH} | look)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.path import Path
 from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
@@ -53,7 +54,7 @@ def label(axes: Axes, x: float, y: float, text: str, transform: Any = None, **lo
 
 
 def _copy_or_new(kind: Any, arguments: tuple[Any, ...], look: dict[str, Any]) -> Any:
-    is_hashable = all(isinstance(value, str | int | float) for value in look.values())
+    is_hashable = all(isinstance(value, str | int | float | Path) for value in look.values())
     if _RESHAPING & look.keys() or not is_hashable:
         return _new(kind, arguments, **look)
     return copy.copy(_template(kind, arguments, **look))

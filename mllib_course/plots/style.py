@@ -26,7 +26,7 @@ BEST: dict[str, Any] = {"color": OPTIMUM, "linestyle": "--", "linewidth": 1.2}
 ERROR = "#b8567f"  # residuals, mistakes and held-out error
 CLASS_COLOURS = (DATA, "#e69f00", "#cc79a7", "#56b4e9", "#8c6d31", "#555555")
 CLASS_MARKERS = ("o", "^", "D", "v", "P", "p")  # no square, which marks a start
-CONTOUR = "#7f9ab5"
+CONTOUR = "#93abc3"
 TERRAIN = LinearSegmentedColormap.from_list("terrain_of_cost", ["#ffffff", "#b9d0e6"])  # low: pale
 
 _RC: dict[Any, Any] = {

@@ -8,11 +8,14 @@ from matplotlib.axes import Axes
 
 from mllib.inputs import Array
 from mllib_course import live, plots
+from mllib_course.plots.marks import tick
 from mllib_course.watch.answers import Answer
 from mllib_course.watch.costs import Cost
 from mllib_course.watch.panels import Panel, around
 from mllib_course.watch.problem import Problem
 from mllib_course.words import number, round_step
+
+EXCESS = "J − lowest J"  # an axis label
 
 
 class Parabola:
@@ -41,7 +44,7 @@ class Parabola:
         end = np.copysign(step * round(reach / step), best)
         start = problem.in_view(np.array([share * end, 0]), np.array([best, 0]))[0]
         low, high = sorted([0, float(end)])
-        return live.span_slider("w", start, low, high, stops), (low, high)
+        return live.span_slider("w", start, low, high, stops, colour=plots.MODEL), (low, high)
 
     def plot(self, cost: Answer, ws: Array | None = None) -> float:
         """Draw the learner's curve for b = 0, and star the best of `ws`, which is returned."""
@@ -58,7 +61,7 @@ class Parabola:
         plots.ghost(self.axes, self.ws, self._right_costs(self.ws, b))
         here = cost(*self.problem.arguments(np.array([w, b])))
         plots.curve(self.axes, self.ws, self._curve(cost, b), **plots.THIN)
-        plots.current(self.axes, w, here)
+        plots.handle(self.axes, w, here, ways="x")
         plots.note_if_outside(self.axes, (w, here), "your cost is off the chart")
         if number(here) == number(right):
             return f"Here you give {number(here)}."
@@ -73,13 +76,10 @@ class Parabola:
 
 
 class Curve(Panel):
-    """The cost at each step.
-
-    `finish` is how near the lowest cost counts as arriving. If it is given, the panel shows the
-    cost above the lowest, on log axes.
-    """
+    """The cost at each step, on ordinary axes."""
 
     corner = "upper right"  # for the note that a curve has left
+    first_step = 0
 
     def __init__(
         self,
@@ -87,50 +87,38 @@ class Curve(Panel):
         steps: float,
         top: float,
         title: str = "The cost curve",
-        log_steps: bool = False,
-        finish: float = 0,
-        label: str | None = None,  # for the dashed line
         factor: float = 1,  # the costs shown are this many times the course's
     ) -> None:
-        self.factor = factor
         self.axes = axes
-        self.finish = finish
+        self.factor = factor
         self.lowest = 0.0
-        usual = "the finishing line" if finish else "lowest possible"
-        self.label = usual if label is None else label
-        view: dict[str, Any]
-        if log_steps or finish:
-            self.first_step = 1  # a log axis has no 0
-            view = {"xscale": "log", "xlim": (0.8, 1.2 * steps)}
-        else:
-            self.first_step = 0
-            view = {"xlim": (-0.03 * steps, 1.03 * steps)}
-        view |= {"ylim": (finish / 10, top or 1), "ylabel": "cost J"}
-        if finish:
-            view |= {"yscale": "log", "ylabel": "cost above the lowest"}
-        plots.frame(axes, xlabel="step", title=title, **view)
+        xlim = (-0.03 * steps, 1.03 * steps)
+        plots.frame(axes, title, "step", "cost J", xlim=xlim, ylim=(0, top or 1))
+
+    def use_log_steps(self, steps: float) -> None:
+        self.first_step = 1  # a log axis has no 0
+        plots.frame(self.axes, xscale="log", xlim=(0.8, 1.2 * steps))
 
     def draw_cost(self, J: Cost) -> None:
         self.lowest = self.factor * J.lowest
-        height = self.finish or self.lowest
         axes = self.axes
-        plots.curve(axes, axes.get_xlim(), [height] * 2, **plots.BEST)
         bottom, top = axes.get_ylim()
-        if not self.finish and bottom == 0 and height < 0.16 * top:  # make room for the label
-            axes.set_yticks([tick for tick in axes.get_yticks() if 0 <= tick <= top])
+        if bottom == 0 and self.lowest < 0.16 * top:  # make room for the label
+            axes.set_yticks([at for at in axes.get_yticks() if 0 <= at <= top])
             axes.set_ylim(-0.16 * top, top)
-        look: dict[str, Any] = {"xycoords": axes.get_yaxis_transform(), "size": 8.5}
-        look |= {"ha": "right", "va": "top", "color": plots.OPTIMUM}
-        axes.annotate(self.label, (0.98, height), (0, -6), textcoords="offset points", **look)
+        self._draw_goal(self.lowest, "lowest possible")
+
+    def heights(self, costs: Any) -> Any:
+        """Where these costs are on the upright axis."""
+        return costs
 
     def trace(self, ks: Array, costs: Array, **look: Any) -> tuple[float, float]:
-        """Draw a curve, and return where it ends. On log axes it stops falling at the bottom."""
-        if self.finish:
-            costs = np.maximum(costs - self.lowest, self.finish / 10)
+        """Draw a curve, and return where it ends."""
+        heights = self.heights(costs)
         look = {"color": plots.PATH, "linewidth": 1.8, "zorder": 2} | look
         shown = ks >= self.first_step
-        plots.curve(self.axes, ks[shown], costs[shown], **look)
-        return max(ks[-1], self.first_step), costs[-1]
+        plots.curve(self.axes, ks[shown], heights[shown], **look)
+        return max(ks[-1], self.first_step), heights[-1]
 
     def show(self, ks: Array, path: Any, costs: Array, **look: Any) -> None:
         end = self.trace(ks, costs, **look)
@@ -139,3 +127,73 @@ class Curve(Panel):
 
     def ghost(self, ks: Array, path: Any, costs: Array) -> None:
         self.trace(ks, costs, **plots.GHOSTLY)
+
+    def _draw_goal(self, height: float, label: str) -> None:
+        """A dashed line, with its label underneath."""
+        axes = self.axes
+        plots.curve(axes, axes.get_xlim(), [height] * 2, zorder=1.5, **plots.BEST)
+        look: dict[str, Any] = {"xycoords": axes.get_yaxis_transform(), "size": 8.5}
+        look |= {"va": "top", "color": plots.OPTIMUM}
+        axes.annotate(label, (0.03, height), (0, -4), textcoords="offset points", **look)
+
+
+class LogCurve(Curve):
+    """How far the cost is above the lowest, on a log scale, so that late progress still shows.
+
+    Below its smallest power of ten the scale turns into an ordinary one, so it can reach 0.
+    """
+
+    POWERS = 5  # of ten, on the scale
+
+    def __init__(
+        self,
+        axes: Axes,
+        steps: float,
+        top: float,
+        title: str = "Cost curve (log)",
+        factor: float = 1,
+    ) -> None:
+        super().__init__(axes, steps, top, title, factor)
+        highest = np.floor(np.log10(top or 1))
+        ticks = 10 ** (highest - np.arange(self.POWERS))
+        axes.set_yscale("asinh", linear_width=ticks[-1] / 4)
+        axes.set_yticks([0, *ticks], ["0", *map(tick, ticks)])
+        axes.set_yticks([], minor=True)
+        axes.set(ylim=(-1.3 * ticks[-1], 3 * (top or 1)))
+
+    def draw_cost(self, J: Cost) -> None:
+        """With no minimum to measure from, the cost itself is shown."""
+        self.lowest = self.factor * J.lowest if J.has_minimum else 0
+        self._draw_goal(0, "lowest possible" if J.has_minimum else "there is no minimum")
+        self.axes.set_ylabel(EXCESS if J.has_minimum else "cost J")
+
+    def heights(self, costs: Any) -> Any:
+        return costs - self.lowest
+
+
+class Race(Curve):
+    """The cost above the lowest on log axes, with a line at `finish`, which counts as arriving."""
+
+    def __init__(
+        self,
+        axes: Axes,
+        steps: float,
+        top: float,
+        title: str,
+        finish: float,
+        label: str = "the finishing line",
+    ) -> None:
+        super().__init__(axes, steps, top, title)
+        self.finish = finish
+        self._label = label
+        self.use_log_steps(steps)
+        axes.set_ylim(finish / 10, top or 1)
+        plots.frame(axes, yscale="log", ylabel=EXCESS)
+
+    def draw_cost(self, J: Cost) -> None:
+        self.lowest = J.lowest
+        self._draw_goal(self.finish, self._label)
+
+    def heights(self, costs: Any) -> Any:
+        """A curve stops falling at the bottom of the panel."""
+        return np.maximum(costs - self.lowest, self.finish / 10)

@@ -13,17 +13,18 @@ from mllib.inputs import Array
 from mllib_course import learner, live, plots
 from mllib_course.live.controls import add_stop, close_tree, set_options
 from mllib_course.watch import descent
-from mllib_course.watch.curves import Curve
+from mllib_course.watch.curves import Curve, LogCurve
 from mllib_course.watch.descent import History
 from mllib_course.watch.drivers import MOST_STEPS
 from mllib_course.watch.faults import joined
 from mllib_course.watch.given import starting_parameters
+from mllib_course.watch.learners_descent import step_slider
 from mllib_course.watch.mapped import Mapped
-from mllib_course.watch.maps import Map
+from mllib_course.watch.maps import Map, around_large, in_a_row
 from mllib_course.watch.panels import Boundary, Fit, Match
 from mllib_course.watch.problem import ARRIVED, Classification, alpha_slider
 from mllib_course.watch.runs import SCALINGS, Outcome, Runs, Settings
-from mllib_course.watch.surface import Surface, Turntable, beside_surface
+from mllib_course.watch.surface import Surface, Turntable
 from mllib_course.watch.walking import spaced
 from mllib_course.words import number
 
@@ -52,15 +53,14 @@ class Watch(live.Explorer):
         controls = {
             "alpha": alphas,
             # Play takes its stride from the slider as it is now. Afterwards any step can be set.
-            "step": live.slider("step", runs.steps, 0, runs.steps, _stride(runs.steps)),
+            "step": step_slider(runs.steps, _stride(runs.steps)),
             "lambda_": live.State(verdict.lambda_),
             "scaling": live.State(scaling),
             "view": live.choice("show", [MAP, SURFACE]),
             "across": live.State(0),
             "up": live.State(1),
             "start": live.State(self._first_start),
-            "turn": live.State(Surface.view[0]),
-            "tilt": live.State(Surface.view[1]),
+            **Turntable.controls(),
         }
         if verdict.obeys_lambda:
             controls["lambda_"] = self._lambdas(scaling, alphas.value, verdict.lambda_)
@@ -70,8 +70,8 @@ class Watch(live.Explorer):
         if raw.n > 1:
             names = Map.names_for(raw)[: raw.n + 1 if verdict.parameters.has_intercept else raw.n]
             menu = {name: j for j, name in enumerate(names)}
-            controls["across"] = live.choice("across", menu, 0)
-            controls["up"] = live.choice("up", menu, 1)
+            controls["across"] = live.rare(live.choice("across", menu, 0))
+            controls["up"] = live.rare(live.choice("up", menu, 1))
         super().__init__(
             self._lay_panels,
             self._show_run,
@@ -182,19 +182,24 @@ class Watch(live.Explorer):
         problem = self._runs.scaled(scaling).reaching(start)
         choices = raw.n + 1 if verdict.parameters.has_intercept else max(raw.n, 2)
         pair = across, up if up != across else (up + 1) % choices
+        is_line = raw.n == 1 and not self._mapped  # any other model needs more than a small panel
+        fit, ground, curve = around_large(figure) if is_line else in_a_row(figure)
+        terrain: Any
         if view == SURFACE:
-            fit, ground, curve = beside_surface(figure)
-            terrain: Any = Surface(ground, problem, pair)
+            terrain = self._turntable.surface = Surface(ground, problem, pair)
         else:
-            fit, ground, curve = figure.subplots(1, 3, width_ratios=(1.15, 1.28, 1))
             title = "The course's cost" if verdict.has_own_costs else "The cost"
-            if not self._runs.loop:
-                title += ": click to start"
             if raw.n > 1:
-                title += (
-                    f"\n(the rest {'at their best' if problem.J.has_minimum else 'held still'})"
-                )
-            terrain = Map(ground, problem, title, pair)
+                rest = "at their best" if problem.J.has_minimum else "held still"
+                title += f" (the rest {rest})"
+            drag = "xy" if verdict.parameters.has_intercept or raw.n > 1 else "x"
+            terrain = Map(
+                ground,
+                problem.widened() if is_line else problem,
+                title,
+                pair,
+                drag="" if self._runs.loop else drag,
+            )
 
         model: Any
         if self._mapped:
@@ -211,7 +216,8 @@ class Watch(live.Explorer):
             settings = Settings(scaling, verdict.lambda_, 0, self._first_start)
             first = self._their_cost(settings, start)
             top = first if 0 < first < np.inf else top
-        return model, terrain, Curve(curve, self._runs.steps, 1.3 * top, factor=self._cost_factor)
+        kind = Curve if verdict.has_own_costs else LogCurve  # which needs to know the lowest cost
+        return model, terrain, kind(curve, self._runs.steps, 1.3 * top, factor=self._cost_factor)
 
     @property
     def _cost_factor(self) -> float:
@@ -221,7 +227,8 @@ class Watch(live.Explorer):
     def _show_cost(self, panels: Any, scaling: str, lambda_: float, turn: int, tilt: int) -> None:
         model, terrain, curve = panels
         problem = self._runs.problem(scaling, lambda_)
-        terrain.view = turn, tilt
+        if isinstance(terrain, Surface):
+            terrain.angles = turn, tilt
         terrain.draw_cost(problem.J)
         if not self._verdict.has_own_costs:
             curve.draw_cost(problem.J)

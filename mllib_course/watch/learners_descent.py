@@ -1,5 +1,6 @@
 """A lesson's descent, in which a learner's function has a part, and the explorers that show it."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,7 +14,7 @@ from mllib_course import learner, live, plots
 from mllib_course.checker.exercise import Exercise
 from mllib_course.watch import descent
 from mllib_course.watch.answers import Answer, Function, compared
-from mllib_course.watch.curves import Curve
+from mllib_course.watch.curves import Curve, LogCurve
 from mllib_course.watch.descent import (
     History,
     compare,
@@ -24,10 +25,10 @@ from mllib_course.watch.descent import (
     status_of,
     with_costs_drawn,
 )
-from mllib_course.watch.maps import Map
+from mllib_course.watch.maps import Map, around_large
 from mllib_course.watch.panels import Fit, Panel
 from mllib_course.watch.problem import Problem
-from mllib_course.watch.surface import Surface, Turntable, beside_surface
+from mllib_course.watch.surface import Surface, Turntable
 from mllib_course.watch.walking import walk
 
 # Once a learner's code has been right for a whole run, later runs use it for only this many steps.
@@ -131,25 +132,31 @@ class Descent:
 
     def on_map(self, exercise: bool = False, **options: Any) -> live.Explorer:
         """For one feature: the fit, the contour map and the cost curve."""
-        title = "The cost: click to start"
+        problem = self.problem.widened()
+
+        def backdrop(figure: Figure) -> list[Any]:
+            kind = Curve if self._has_wrong_cost() else LogCurve
+            return three_panels(figure, problem, self.steps, drag="xy", kind=kind)
+
         return self.explorer(
-            lambda figure: three_panels(figure, self.problem, self.steps, title),
+            backdrop,
             exercise,
             drag={1: live.sets("w", "b")},
             alt=THREE_PANELS,
             **options,
-            **self.problem.sliders(self.problem.start, "start "),
+            **problem.start_sliders(problem.start),
         )
 
     def on_surface(self, start: Array, **options: Any) -> live.Explorer:
         """For one feature: the fit, the cost as a 3-D surface, and the cost curve."""
-        problem = self.problem
+        problem = self.problem.reaching(start)
         turntable = Turntable(self.problem)
 
         def backdrop(figure: Figure) -> list[Panel]:
-            fit, surface, curve = beside_surface(figure)
-            costs = Curve(curve, self.steps, 1.5 * float(problem.J(start)))
-            return [Fit(fit, problem), Surface(surface, problem), *with_costs_drawn(problem, costs)]
+            fit, surface, curve = around_large(figure)
+            costs = LogCurve(curve, self.steps, 1.5 * float(problem.J(start)))
+            bowl = Surface(surface, self.problem)
+            return [Fit(fit, problem), bowl, *with_costs_drawn(problem, costs)]
 
         return self.explorer(
             backdrop,
@@ -157,10 +164,16 @@ class Descent:
             play="step",
             alt="Descent's path on a surface of the cost, beside the fit and the cost curve.",
             **options,
-            step=live.slider("step", self.steps, 0, self.steps),
-            **problem.sliders(start, "start "),
+            step=step_slider(self.steps),
+            **problem.start_sliders(start),
             **turntable.options(),
         )
+
+    def _has_wrong_cost(self) -> bool:
+        """If so, its lowest value is not known, and its curve needs ordinary axes."""
+        with contextlib.suppress(learner.LearnerError):  # which the frame will report
+            return bool(self._cost and self.problem.heights_by(self._cost))
+        return False
 
     def _path(self, start: Array, alpha: float) -> Array:
         if self._is_first_run:
@@ -211,10 +224,15 @@ def path_answer(problem: Problem[Any], loop: Function, exercise: Exercise | None
     return answer
 
 
+def step_slider(steps: int, stride: int = 1) -> Any:
+    """It starts at the last step, and has the colour of the model that it moves."""
+    return live.slider("step", steps, 0, steps, stride, colour=plots.MODEL)
+
+
 def three_panels(
-    figure: Figure, problem: Problem[Any], steps: int, title: str = "The cost J(w, b)"
+    figure: Figure, problem: Problem[Any], steps: int, drag: str = "", kind: type[Curve] = LogCurve
 ) -> list[Any]:
-    """For one feature: the fit, the contour map and the cost curve."""
-    fit, contours, curve = figure.subplots(1, 3, width_ratios=(1, 1.28, 1))
-    costs = Curve(curve, steps, 1.5 * float(problem.J(problem.start)))
-    return with_costs_drawn(problem, Fit(fit, problem), Map(contours, problem, title), costs)
+    """For one feature: the fit, the contour map and the cost curve. The problem is a wide one."""
+    fit, contours, curve = around_large(figure)
+    costs = kind(curve, steps, 1.5 * float(problem.J(problem.start)))
+    return with_costs_drawn(problem, Fit(fit, problem), Map(contours, problem, drag=drag), costs)

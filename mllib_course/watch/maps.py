@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from mllib.inputs import Array
 from mllib_course import plots
@@ -12,6 +13,7 @@ from mllib_course.watch.costs import Bowl, Cost
 from mllib_course.watch.panels import Panel
 from mllib_course.watch.problem import Problem
 
+LARGE = (9, 4.2)  # inches: the most that fits a laptop's screen with controls and a caption
 MAP_ROWS = 2000  # the log loss at each point of a map is estimated from at most this many
 Height = Callable[[Array], Array]  # the cost at each of an array of points
 
@@ -63,16 +65,25 @@ class Slice(Panel):
 
 
 class Map(Slice):
-    """A contour map, with a star at the minimum."""
+    """A contour map, with a star at the minimum.
+
+    `drag` is the ways in which the model, or a descent's start, can be dragged: "x" or "xy".
+    """
 
     def __init__(
-        self, axes: Axes, problem: Problem[Any], title: str = "The cost J(w, b)", pair: Any = (0, 1)
+        self,
+        axes: Axes,
+        problem: Problem[Any],
+        title: str = "The cost J(w, b)",
+        pair: Any = (0, 1),
+        drag: str = "",
     ) -> None:
         super().__init__(axes, problem, pair)
+        self._drag = drag
+        self._minimum: Array | None = None
         xlim, ylim = zip(self.low, self.high, strict=True)
-        xlabel, ylabel = self.names
-        view = {"xlim": xlim, "ylim": ylim, "xlabel": xlabel, "ylabel": ylabel, "box_aspect": 1}
-        plots.frame(axes, title=title, **view)
+        across, up = (self.high - self.low) / problem.widths[self.pair]
+        plots.frame(axes, title, *self.names, xlim=xlim, ylim=ylim, box_aspect=up / across)
 
     def draw_cost(self, J: Cost, height: Height | None = None) -> None:
         """`height` is for a cost that is not the right one."""
@@ -83,26 +94,67 @@ class Map(Slice):
         else:
             survey = self.survey(J, height, 61 if self.problem.n == 1 else 41)
             plots.contours(self.axes, survey.grid[..., 0], survey.grid[..., 1], survey.heights)
-        if J.has_minimum:
-            plots.optimum(self.axes, *self.bottom(J, survey, is_learners=bool(height)))
+        self._minimum = self.bottom(J, survey, is_learners=bool(height)) if J.has_minimum else None
+        if self._minimum is not None:
+            plots.optimum(self.axes, *self._minimum)
+
+    def name_minimum(self) -> None:
+        """This belongs in each frame, so that the name can keep clear of what moves."""
+        if self._minimum is not None:
+            name_minimum(self.axes, self._minimum)
 
     def mark(self, point: Any) -> None:
-        show_path(self.axes, np.asarray(point)[None, self.pair], has_start=False)
+        x, y = np.asarray(point)[self.pair]
+        if self._drag:
+            plots.handle(self.axes, x, y, ways=self._drag)
+        else:
+            plots.current(self.axes, x, y)
+        plots.note_if_outside(self.axes, (x, y), "off the map", "lower left")
+        self.name_minimum()
 
-    def show(self, ks: Array, path: Array, costs: Array) -> None:
-        show_path(self.axes, path[:, self.pair])
+    def show(self, ks: Any, path: Array, costs: Any) -> None:
+        show_path(self.axes, path[:, self.pair], self._drag)
+        self.name_minimum()
 
-    def ghost(self, ks: Array, path: Array, costs: Array) -> None:
+    def ghost(self, ks: Any, path: Array, costs: Any) -> None:
         plots.ghost(self.axes, *nearby(self.axes, path[:, self.pair]).T)
+        show_start(self.axes, path[0, self.pair], self._drag)
+        self.name_minimum()
 
 
-def show_path(axes: Axes, path: Array, has_start: bool = True) -> None:
+def around_large(figure: Figure, shares: tuple[float, float] = (1, 2.15)) -> list[Axes]:
+    """A small panel, a large one to its right, and another small one under the first."""
+    figure.set_size_inches(LARGE)
+    layout: Any = [["upper", "large"], ["lower", "large"]]
+    panels = figure.subplot_mosaic(layout, width_ratios=shares)
+    return [panels["upper"], panels["large"], panels["lower"]]
+
+
+def in_a_row(figure: Figure) -> list[Axes]:
+    """Three panels, with room for a large square map in the middle."""
+    figure.set_size_inches(9, 3.7)
+    return list(figure.subplots(1, 3, width_ratios=(1.55, 2, 1)))
+
+
+def show_path(axes: Axes, path: Array, drag: str = "") -> None:
     """A path of shape (k, 2) on a contour map, with its two ends, and a word if it has left."""
-    if has_start:
-        plots.path(axes, *nearby(axes, path).T)
-        plots.start(axes, *path[0])
+    plots.path(axes, *nearby(axes, path).T)
+    show_start(axes, path[0], drag)
     plots.current(axes, *path[-1])
     plots.note_if_outside(axes, path[-1], "off the map", "lower left")
+
+
+def show_start(axes: Axes, point: Any, drag: str = "") -> None:
+    """Where descent begins, with a handle if it can be dragged."""
+    if drag:
+        plots.handle(axes, point[0], point[1], plots.PATH, drag)
+    else:
+        plots.start(axes, *point)
+    plots.name_point(axes, point, "start", plots.PATH, gap=14 if drag else 8)
+
+
+def name_minimum(axes: Axes, point: Any) -> None:
+    plots.name_point(axes, point, "minimum", plots.OPTIMUM)
 
 
 def nearby(axes: Axes, path: Array) -> Array:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from mllib import inputs, linear, logistic, scaling
 from mllib.inputs import Array
 from mllib.numerics.verdict import Judge
-from mllib_course import live
+from mllib_course import live, plots
 from mllib_course.watch.answers import Answer
 from mllib_course.watch.costs import Bowl, Cost, LogLoss
 from mllib_course.watch.names import name_of, names_of, symbols
@@ -19,6 +19,7 @@ from mllib_course.words import number, round_step, rounded
 
 ARRIVED = 0.01  # of the map's width: closer than this, the dot covers the star
 LARGEST = 1e30  # data larger than this, or smaller than 1 / this, would overflow a diverging cost
+WIDE = 1.5  # the width of a wide map, as a multiple of its height
 WEIGHTS_LISTED = 4  # a caption lists this many at most
 SomeCost = TypeVar("SomeCost", bound=Cost)
 
@@ -124,6 +125,18 @@ class Problem(Generic[SomeCost]):
         other.high = centre + other.widths / 2
         return other
 
+    def widened(self, shape: float = WIDE) -> Self:
+        """The same, with more ground to the left and right of the map, to fill a wide panel.
+
+        `widths` still measures the square in the middle.
+        """
+        margins = np.zeros_like(self.widths)
+        margins[0] = (shape - 1) / 2 * self.widths[0]
+        other = copy.copy(self)
+        other.low = self.low - margins
+        other.high = self.high + margins
+        return other
+
     def raw(self, points: Array) -> Array:
         """The same models in the features' units before any scaling."""
         if self._scaler is None:
@@ -134,7 +147,8 @@ class Problem(Generic[SomeCost]):
 
     def place(self, *shares: float) -> Array:
         """The point at these shares of the map's widths, moved to the sliders' nearest notches."""
-        return self.notches * np.round((self.low + self.widths * shares) / self.notches)
+        corner = (self.low + self.high - self.widths) / 2
+        return self.notches * np.round((corner + self.widths * shares) / self.notches)
 
     def in_view(self, point: Array, best: Array | None = None) -> Array:
         """The point, or if its line would miss the picture of the data, one nearer the best."""
@@ -143,16 +157,21 @@ class Problem(Generic[SomeCost]):
         miss = abs(self._means @ offset[:-1] + offset[-1])  # at the average example
         return best + offset / max(1, miss / (1.5 * self.spread))
 
-    def sliders(self, point: ArrayLike, prefix: str = "") -> dict[str, Any]:
+    def sliders(
+        self, point: ArrayLike, prefix: str = "", colour: str = plots.MODEL
+    ) -> dict[str, Any]:
         """For one feature: controls named w and b that cover the map."""
-        starts = np.ravel(point)
-        stops = self.widths / self.notches
+        stops = (self.high - self.low) / self.notches
+        ranges = zip("wb", np.ravel(point), self.low, self.high, stops, strict=True)
         return {
-            name: live.span_slider(prefix + name, start, low, high, count)
-            for name, start, low, high, count in zip(
-                "wb", starts, self.low, self.high, stops, strict=True
-            )
+            name: live.span_slider(prefix + name, start, low, high, count, colour=colour)
+            for name, start, low, high, count in ranges
         }
+
+    def start_sliders(self, point: ArrayLike) -> dict[str, Any]:
+        """The same for a descent's start. They are folded away, as the start can be dragged."""
+        sliders = self.sliders(point, "start ", plots.PATH)
+        return {name: live.rare(slider) for name, slider in sliders.items()}
 
     def split(self, point: Array) -> tuple[Any, float]:
         """A point as the w and b that a learner's function expects for this data."""
@@ -243,6 +262,7 @@ def alpha_slider(
     low: float = 0.003,
     label: str = "alpha",
     also: Sequence[float] = (),
+    colour: str = plots.PATH,
 ) -> Any:
     """A slider of round alphas, with finer notches near the limit and one for each of `also`.
 
@@ -254,7 +274,7 @@ def alpha_slider(
     start = rounded(share * limit)
     if start >= 0.92 * limit:  # one figure is too coarse so near the limit
         start = rounded(share * limit, 2)
-    return live.log_slider(label, start, rounded(low * limit), top, stops)
+    return live.log_slider(label, start, rounded(low * limit), top, stops, colour=colour)
 
 
 def _check_drawable(X: Array, y: Array) -> None:

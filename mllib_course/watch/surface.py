@@ -5,31 +5,45 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from mllib.inputs import Array
 from mllib_course import live, plots
-from mllib_course.plots.relief import Relief, View
+from mllib_course.plots.relief import SCREEN, Relief, View
 from mllib_course.watch.costs import Cost
-from mllib_course.watch.maps import Height, Slice
+from mllib_course.watch.maps import Height, Slice, name_minimum, show_start
 from mllib_course.watch.problem import Problem
+
+DEGREES = 50  # of turning, for a drag of one unit across the panel
+GRIP_LABEL: dict[str, Any] = {
+    "textcoords": "offset points",
+    "va": "center",
+    "size": 9,
+    "color": "#57606a",
+}
+Angles = tuple[float | None, float | None]  # turn and tilt, with None for whatever suits the shape
 
 
 class Surface(Slice):
-    """The cost over two parameters as a 3-D surface, seen from `view`."""
+    """The cost over two parameters as a 3-D surface, seen from `angles`."""
 
-    view: View = (-35, 25)
-
-    def __init__(self, axes: Axes, problem: Problem[Any], pair: Any = (0, 1)) -> None:
+    def __init__(
+        self, axes: Axes, problem: Problem[Any], pair: Any = (0, 1), title: str = "The cost surface"
+    ) -> None:
         super().__init__(axes, problem, pair)
-        title = "The cost: drag to turn it, or click and use the arrow keys"
-        axes.set(xlim=(-1.08, 1.08), ylim=(-0.9, 0.8), title=title)
+        self.angles: Angles = None, None
+        # The floor is square, even if the map is wide.
+        middle, widths = (self.low + self.high) / 2, problem.widths[self.pair]
+        self.low, self.high = middle - widths / 2, middle + widths / 2
+        across, up = SCREEN
+        axes.set(xlim=(-across, across), ylim=(-up, up), title=title)
         axes.set_axis_off()
+        plots.handle(axes, -0.92 * across, -0.8 * up, plots.GHOST)
+        axes.annotate("turn", (-0.92 * across, -0.8 * up), (14, 0), **GRIP_LABEL)
         # A turning edge has room only for a symbol, so the features' names go underneath.
         self._symbols = [problem.parameters[j] for j in self.pair]
         if self.names != self._symbols:
             key = " and ".join(self.names)
-            axes.text(0, -0.9, key, ha="center", va="bottom", size=8.5, parse_math=False)
+            axes.text(0, -up, key, ha="center", va="bottom", size=8.5, parse_math=False)
         self._J: Cost | None = None
 
     def draw_cost(self, J: Cost, height: Height | None = None) -> None:
@@ -45,6 +59,14 @@ class Surface(Slice):
         if J.has_minimum:
             plots.optimum(self.axes, *self.project(self._bottom, [self._lowest]))
 
+    @property
+    def view(self) -> View:
+        return self.view_from(*self.angles)
+
+    def view_from(self, turn: float | None, tilt: float | None) -> View:
+        best_turn, best_tilt = self.relief.best_view
+        return best_turn if turn is None else turn, best_tilt if tilt is None else tilt
+
     def project(self, places: Any, heights: Any) -> Array:
         return self.relief.project(places, heights, self.view)
 
@@ -54,13 +76,15 @@ class Surface(Slice):
         plots.curve(self.axes, *ends, linestyle=":", linewidth=1.2)
         plots.current(self.axes, *ends[:, 1])
         if np.isnan(ends).any():
-            plots.note(self.axes, "off the map", "lower left")
+            plots.note(self.axes, "above the rim", "upper right")
+        if self._J and self._J.has_minimum:
+            name_minimum(self.axes, self.project(self._bottom, [self._lowest])[:, 0])
 
     def show(self, ks: Array, path: Array, costs: Array) -> None:
         places, heights = self._lifted(path, costs)
         xs, ys = self.project(places, heights)
-        plots.path(self.axes, xs, ys, linewidth=1.4, markersize=4)
-        plots.start(self.axes, xs[0], ys[0])
+        plots.path(self.axes, xs, ys)
+        show_start(self.axes, (xs[0], ys[0]))
         self.pin(places[-1], heights[-1])
 
     def ghost(self, ks: Array, path: Array, costs: Array) -> None:
@@ -75,52 +99,47 @@ class Surface(Slice):
         return places, self._height(places)
 
 
-def beside_surface(figure: Figure) -> list[Axes]:
-    """A small panel, a large one to its right, and another small one under the first."""
-    figure.set_size_inches(9, 4.4)
-    layout: Any = [["upper", "large"], ["lower", "large"]]
-    panels = figure.subplot_mosaic(layout, width_ratios=(1, 1.9))
-    return [panels["upper"], panels["large"], panels["lower"]]
-
-
 class Turntable:
-    """Turns a Surface, which must be the second panel, by dragging and by the arrow keys.
+    """Turns a Surface, which is second in the list of panels, by dragging and by the arrow keys.
 
     `height()` gives the learner's cost if that is to be drawn in place of the right one.
     """
+
+    surface: Surface
 
     def __init__(
         self, problem: Problem[Any], height: Callable[[], Height | None] = lambda: None
     ) -> None:
         self._problem = problem
         self._height = height
-        self._grip = (0.0, 0.0)  # during a drag, the view if the pointer were at the origin
+        self._grip = np.zeros(2)  # during a drag, the view if the pointer were at the origin
 
     def options(self) -> dict[str, Any]:
         """The keywords that an Explorer needs for it."""
-        turn, tilt = map(int, Surface.view)
-        return {
-            "scenery": self.scenery,
-            "arrows": self.arrows,
-            "turn": live.slider("turn", turn, -180, 180),
-            "tilt": live.slider("tilt", tilt, 0, 90),
-        }
+        return {"scenery": self.scenery, "arrows": self.arrows, **self.controls()}
 
-    def scenery(self, panels: list[Any], turn: float, tilt: float) -> None:
-        surface = panels[1]
-        surface.view = turn, tilt
-        surface.draw_cost(self._problem.J, self._height())
+    @staticmethod
+    def controls() -> dict[str, live.State]:
+        return {"turn": live.State(None), "tilt": live.State(None)}
+
+    def scenery(self, panels: list[Any], turn: float | None, tilt: float | None) -> None:
+        self.surface = panels[1]
+        self.surface.angles = turn, tilt
+        self.surface.draw_cost(self._problem.J, self._height())
 
     def drag(self, pointer: live.Pointer) -> dict[str, float]:
-        turn = 130 * pointer.x
-        tilt = -90 * pointer.y
+        moved = DEGREES * np.array([pointer.x, -pointer.y])
         if pointer.pressed:
-            self._grip = pointer.values["turn"] - turn, pointer.values["tilt"] - tilt
-        return _turned(self._grip[0] + turn, self._grip[1] + tilt)
+            self._grip = self._view(pointer.values) - moved
+        return _turned(*(self._grip + moved).tolist())
 
     def arrows(self, right: int, up: int, values: Mapping[str, Any]) -> dict[str, float]:
-        return _turned(values["turn"] + 5 * right, values["tilt"] + 5 * up)
+        turn, tilt = self._view(values)
+        return _turned(turn + 5 * right, tilt + 5 * up)
+
+    def _view(self, values: Mapping[str, Any]) -> View:
+        return self.surface.view_from(values["turn"], values["tilt"])
 
 
 def _turned(turn: float, tilt: float) -> dict[str, float]:
-    return {"turn": (turn + 180) % 360 - 180, "tilt": min(max(tilt, 0), 90)}
+    return {"turn": round((turn + 180) % 360 - 180, 1), "tilt": round(min(max(tilt, 0), 90), 1)}

@@ -7,8 +7,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from mllib import plots, scaling
+from mllib_course.watch.maps import around_large
 from mllib_course.watch.problem import Regression
-from mllib_course.watch.surface import Surface, beside_surface
+from mllib_course.watch.surface import Surface
 
 
 @pytest.mark.parametrize("tilt", [0, 25, 60, 90])
@@ -19,11 +20,11 @@ def test_long_names_stay_in_the_panel_however_it_is_turned(tilt):
     problem = Regression(X, X.sum(axis=1)).scaled(scaling.z_score)
     figure = Figure(layout="constrained")
     renderer = FigureCanvasAgg(figure).get_renderer()
-    axes = beside_surface(figure)[1]
+    axes = around_large(figure)[1]
     surface = Surface(axes, problem)
     figure.draw_without_rendering()
     for turn in range(-180, 180, 15):
-        surface.view = turn, tilt
+        surface.angles = turn, tilt
         surface.draw_cost(problem.J)
     labels = [text for text in axes.texts if "scaled" in text.get_text()]
     assert any("median" in text.get_text() and "SCHOOL" in text.get_text() for text in labels)

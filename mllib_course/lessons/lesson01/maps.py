@@ -9,20 +9,21 @@ from numpy.typing import ArrayLike
 from mllib_course import live, plots
 from mllib_course.checker.squared_error import LINE_COST
 from mllib_course.lessons.lesson01.exercises import EXERCISES
+from mllib_course.plots.relief import LONGEST
 from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.costs import Bowl
 from mllib_course.watch.descent import with_costs_drawn
-from mllib_course.watch.maps import Map
+from mllib_course.watch.maps import LARGE, Map
 from mllib_course.watch.panels import Fit, from_zero
 from mllib_course.watch.problem import Regression
-from mllib_course.watch.surface import Surface, Turntable, beside_surface
+from mllib_course.watch.surface import Surface, Turntable
 from mllib_course.words import number
 
 
 @live.follows_edits
 def two_parameters(x: ArrayLike, y: ArrayLike, cost: Function) -> live.Explorer:
     """One line as a fit, as a point on the map of cost(x, y, w, b), and as a point on its bowl."""
-    problem = Regression(x, y, features=1, flat=True)
+    problem = Regression(x, y, features=1, flat=True).widened(shape=1.25)
     cost = Answer(cost, LINE_COST)
     J = problem.J
     turntable = Turntable(problem, lambda: problem.heights_by(cost))
@@ -31,11 +32,12 @@ def two_parameters(x: ArrayLike, y: ArrayLike, cost: Function) -> live.Explorer:
     lowest_notch = J(near * problem.notches).min()
 
     def backdrop(figure: Figure) -> tuple[Any, ...]:
-        fit, bowl, ground = beside_surface(figure)
-        contours = Map(ground, problem, "The map: drag here")
-        ground.set_box_aspect(0.8)
+        layout: Any = [["fit", "map"], ["bowl", "map"]]
+        panels = figure.subplot_mosaic(layout, width_ratios=(1, 1.25), height_ratios=(1, 1.9))
+        fit, ground, bowl = panels.values()
+        contours = Map(ground, problem, "The contour map", drag="xy")
         contours.draw_cost(J, problem.heights_by(cost))
-        return Fit(fit, problem, "The line"), Surface(bowl, problem), contours
+        return Fit(fit, problem, "The line"), Surface(bowl, problem, title=""), contours
 
     @compared(cost)
     def draw(panels: tuple[Any, ...], w: float, b: float, downhill: bool, **_: Any) -> str:
@@ -50,6 +52,7 @@ def two_parameters(x: ArrayLike, y: ArrayLike, cost: Function) -> live.Explorer:
             return sentence
         ring = J.contour(here, problem.widths)
         plots.curve(contours.axes, *ring.T, linewidth=1.1)
+        ring = J.contour(here, 2 * LONGEST * problem.widths)  # the bowl reaches beyond the map
         plots.curve(bowl.axes, *bowl.project(ring, np.full(len(ring), here)), linewidth=1.3)
         if downhill:
             steps = np.append(np.arange(12), np.geomspace(12, 3000, 25).astype(int))
@@ -66,7 +69,8 @@ def two_parameters(x: ArrayLike, y: ArrayLike, cost: Function) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
-        drag={1: turntable.drag, 2: live.sets("w", "b")},
+        figsize=LARGE,
+        drag={1: live.sets("w", "b"), 2: turntable.drag},
         alt="A line with its residuals, and its place on a contour map and a 3-D bowl of the cost.",
         **problem.sliders(problem.in_view(problem.place(1 / 3, 1 / 2))),
         **turntable.options(),

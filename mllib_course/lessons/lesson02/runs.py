@@ -12,7 +12,7 @@ from mllib_course.checker.squared_error import LINE_COST
 from mllib_course.lessons.lesson02.exercises import EXERCISES
 from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.descent import compare, history_along, show
-from mllib_course.watch.learners_descent import Descent, path_answer, three_panels
+from mllib_course.watch.learners_descent import Descent, path_answer, step_slider, three_panels
 from mllib_course.watch.problem import Regression, alpha_slider
 from mllib_course.watch.walking import walk
 from mllib_course.words import counted, number, round_step, rounded
@@ -25,7 +25,7 @@ def descent(x: ArrayLike, y: ArrayLike, cost: Function, descend: Function) -> li
     """The fit, path and cost curve of descend(x, y, w, b, alpha, steps)."""
     problem = _problem(x, y)
     learners = Descent.by_loop(problem, descend, STEPS, Answer(cost, LINE_COST))
-    step = live.slider("step", STEPS, 0, STEPS)
+    step = step_slider(STEPS)
     return learners.on_map(play="step", alpha=alpha_slider(problem.J.limit), step=step)
 
 
@@ -33,7 +33,7 @@ def descent(x: ArrayLike, y: ArrayLike, cost: Function, descend: Function) -> li
 def surface(x: ArrayLike, y: ArrayLike, descend: Function) -> live.Explorer:
     """The path of descend(x, y, w, b, alpha, steps) on the cost's 3-D surface."""
     problem = _problem(x, y)
-    start = problem.place(1 / 8, 1 / 3)
+    start = problem.place(-5 / 12, 11 / 6)
     alpha = alpha_slider(problem.J.limit, 0.85)
     return Descent.by_loop(problem, descend, STEPS).on_surface(start, alpha=alpha)
 
@@ -77,7 +77,7 @@ def your_update(x: ArrayLike, y: ArrayLike, update: Function) -> live.Explorer:
 @live.follows_edits
 def batches(x: ArrayLike, y: ArrayLike, descend: Function) -> live.Explorer:
     """descend(x, y, w, b, alpha, steps, batch_size), with the full-batch path as a ghost."""
-    problem = _problem(x, y)
+    problem = _problem(x, y).widened()
     start = problem.start
     m = problem.m
     answer = path_answer(problem, descend)
@@ -118,7 +118,7 @@ def batches(x: ArrayLike, y: ArrayLike, descend: Function) -> live.Explorer:
 @live.follows_edits
 def your_loop(x: ArrayLike, y: ArrayLike, descend_to: Function) -> live.Explorer:
     """The learner's descend_to(x, y, w, b, alpha, goal), which should stop at the goal."""
-    problem = _problem(x, y)
+    problem = _problem(x, y).widened()
     answer = path_answer(problem, descend_to, EXERCISES["descend_to"])
     alpha = rounded(0.55 * problem.J.limit)
     full = history_along(problem, problem.J.path(problem.start, alpha, STEPS))
@@ -131,7 +131,7 @@ def your_loop(x: ArrayLike, y: ArrayLike, descend_to: Function) -> live.Explorer
         steps = int((full.costs < goal).argmax())
         show(panels, full.up_to(steps), ghost=True)
         _, _, curve = panels
-        plots.level(curve.axes, goal, color=plots.INK, linestyle=":")
+        plots.level(curve.axes, curve.heights(goal), color=plots.INK, linestyle=":")
         path = answer(problem.x, problem.y, *problem.start.tolist(), alpha, goal)
         show(panels, history_along(problem, path))
         if how := compare(problem, path, problem.start, alpha, steps):

@@ -14,7 +14,7 @@ from mllib_course.lessons.lesson03.exercises import SLOWEST, safe_alpha
 from mllib_course.lessons.lesson03.race import alphas, finishing_cost, run_to_finish
 from mllib_course.watch.answers import Function
 from mllib_course.watch.costs import Bowl
-from mllib_course.watch.curves import Curve
+from mllib_course.watch.curves import Curve, Race
 from mllib_course.watch.descent import show, with_costs_drawn
 from mllib_course.watch.maps import Map
 from mllib_course.watch.problem import Regression
@@ -92,7 +92,7 @@ def sweep(x: ArrayLike, y: ArrayLike, runs: Mapping[float, Run]) -> live.Explore
     def backdrop(figure: Figure) -> list[Curve]:
         left, right = figure.subplots(1, 2, width_ratios=(1, 1.35))
         plain = Curve(left, steps, 1.3 * first, "On ordinary axes")
-        logs = Curve(right, 10 * steps, 1000 * first, "On log axes", finish=problem.finish)
+        logs = Race(right, 10 * steps, 1000 * first, "On log axes", problem.finish)
         logs.draw_cost(problem.J)
         for costs in curves.values():
             for panel in (plain, logs):

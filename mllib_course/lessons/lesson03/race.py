@@ -12,7 +12,7 @@ from mllib_course import learner, live, plots
 from mllib_course.lessons.lesson03.exercises import MOST_STEPS, best_fixed_alpha, two_alphas
 from mllib_course.watch.answers import Function
 from mllib_course.watch.costs import NEVER
-from mllib_course.watch.curves import Curve
+from mllib_course.watch.curves import Race
 from mllib_course.watch.descent import History, history_along, show, with_costs_drawn
 from mllib_course.watch.maps import Map, show_path
 from mllib_course.watch.problem import Regression, alpha_slider
@@ -121,7 +121,7 @@ def your_alphas(x: ArrayLike, y: ArrayLike, choose: Function) -> live.Explorer:
         draw,
         drag={0: live.sets("w", "b")},
         alt="The path that your two alphas take, and its cost on the way to the finishing line.",
-        **problem.sliders(problem.start, "start "),
+        **problem.start_sliders(problem.start),
     )
 
 
@@ -155,7 +155,7 @@ def _best_fixed(problem: Regression, start: Array) -> tuple[float, int]:
 def _map_and_race(figure: Figure, problem: Regression, title: str) -> list[Any]:
     contours, curve = figure.subplots(1, 2, width_ratios=(1, 1.5))
     top = 100 * float(problem.J(problem.start))
-    race = Curve(curve, MOST_STEPS, top, "The race", finish=problem.finish)
+    race = Race(curve, MOST_STEPS, top, "The race", problem.finish)
     return with_costs_drawn(problem, Map(contours, problem, title), race)
 
 

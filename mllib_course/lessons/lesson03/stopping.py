@@ -99,7 +99,8 @@ def plateau(x: ArrayLike, y: ArrayLike, alpha: float, has_settled: Function) -> 
         # A few cases on each side of the test, to find out whether it is right.
         test.over([(5.0, after, 0.5) for after in (3.0, 4.9, 5.0, 5.1)])
         left, right = figure.subplots(1, 2)
-        curve = Curve(left, last, 1, "The foot of the cost curve", log_steps=True)
+        curve = Curve(left, last, 1, "The foot of the cost curve")
+        curve.use_log_steps(last)
         left.set_ylim(J.lowest + max(J.heights(0)[0], 10 * problem.finish) * np.array([-0.3, 2.5]))
         curve.draw_cost(J)
         curve.trace(ks, costs)

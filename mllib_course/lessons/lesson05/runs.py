@@ -13,7 +13,7 @@ from mllib_course import live, plots
 from mllib_course.lessons.lesson05.bill import named
 from mllib_course.lessons.lesson05.exercises import EXERCISES
 from mllib_course.watch.answers import Answer, Function
-from mllib_course.watch.curves import Curve
+from mllib_course.watch.curves import LogCurve
 from mllib_course.watch.descent import with_costs_drawn
 from mllib_course.watch.learners_descent import Descent
 from mllib_course.watch.panels import Match, Panel, around
@@ -79,7 +79,8 @@ def _from_zero(learners: Descent, names: Sequence[str], exercise: bool = False) 
 
     def backdrop(figure: Figure) -> list[Panel]:
         match, tracks, curve = figure.subplots(1, 3, width_ratios=(1, 1.25, 0.85))
-        costs = Curve(curve, steps, 1.6 * float(J(np.zeros_like(J.best))), log_steps=True)
+        costs = LogCurve(curve, steps, 1.6 * float(J(np.zeros_like(J.best))))
+        costs.use_log_steps(steps)
         parameters = Tracks(tracks, J.best, [*names, "b"], steps)
         return with_costs_drawn(problem, Match(match, problem), parameters, costs)
 

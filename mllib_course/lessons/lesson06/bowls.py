@@ -26,7 +26,7 @@ from mllib_course.lessons.lesson06.drawing import (
 from mllib_course.plots.marks import tick
 from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.costs import NEVER, Bowl
-from mllib_course.watch.curves import Curve
+from mllib_course.watch.curves import Race
 from mllib_course.watch.descent import with_costs_drawn
 from mllib_course.watch.maps import Map
 from mllib_course.watch.panels import MOVING_DOTS, STILL_DOTS, around, crowded, from_zero
@@ -186,7 +186,7 @@ def correlated(columns: Mapping[str, ArrayLike], y: ArrayLike) -> live.Explorer:
         X = np.column_stack([columns[first], columns[second]])
         return Regression(scaling.z_score(X).transform(X), y)
 
-    def backdrop(figure: Figure, second: str) -> tuple[Axes, Curve]:
+    def backdrop(figure: Figure, second: str) -> tuple[Axes, Race]:
         pairs, contours, curve = figure.subplots(1, 3)
         problem = paired_with(second)
         Z = problem.X[problem.sample(STILL_DOTS)]
@@ -201,7 +201,7 @@ def correlated(columns: Mapping[str, ArrayLike], y: ArrayLike) -> live.Explorer:
         # One finishing line for every pair, or their steps could not be compared.
         return contours, cost_panel(curve, paired_with(others[0]), 1e4, box_aspect=1)
 
-    def draw(panels: tuple[Axes, Curve], alpha: float, second: str) -> str:
+    def draw(panels: tuple[Axes, Race], alpha: float, second: str) -> str:
         bowl = paired_with(second).J
         return (
             f"The correlation of {first} and {second} is "

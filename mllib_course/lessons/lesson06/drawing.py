@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from mllib.inputs import Array
 from mllib_course import plots
 from mllib_course.watch.costs import NEVER, Bowl
-from mllib_course.watch.curves import Curve
+from mllib_course.watch.curves import Race
 from mllib_course.watch.maps import show_path
 from mllib_course.watch.problem import Regression
 from mllib_course.watch.walking import drawable, spaced
@@ -30,18 +30,18 @@ def frame_square(axes: Axes, title: str, low: Array, high: Array, labels: Any = 
     return plots.frame(axes, title, *labels, xlim=xlim, ylim=ylim, box_aspect=1)
 
 
-def cost_panel(axes: Axes, problem: Regression, steps: float, **view: Any) -> Curve:
+def cost_panel(axes: Axes, problem: Regression, steps: float, **view: Any) -> Race:
     """A panel for cost curves on log axes, with the problem's finishing line."""
     top = 30 * float(problem.J(np.zeros_like(problem.J.best)))
     # Curves would run through any longer label.
-    curve = Curve(axes, steps, top, finish=problem.finish, label="arrived")
+    curve = Race(axes, steps, top, "The cost curve (log scales)", problem.finish, label="arrived")
     curve.draw_cost(problem.J)
     axes.locator_params(axis="x", numticks=5)
     plots.frame(axes, **view)
     return curve
 
 
-def race_panel(axes: Axes, problem: Regression, steps: float) -> Curve:
+def race_panel(axes: Axes, problem: Regression, steps: float) -> Race:
     """A panel for a raw cost curve and a scaled one."""
     plots.legend(axes, {"raw": RAW, "scaled": {"color": plots.PATH, "linewidth": 1.8}})
     return cost_panel(axes, problem, steps, box_aspect=1)
@@ -57,7 +57,7 @@ def show_contours(axes: Axes, bowl: Bowl, curvature: float = 1) -> None:
 
 def show_run(
     contours: Axes,
-    curve: Curve,
+    curve: Race,
     bowl: Bowl,
     alpha: float,
     steps: int = 0,

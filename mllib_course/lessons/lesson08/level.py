@@ -142,5 +142,5 @@ def race(x: ArrayLike, y: ArrayLike, normal_equation: Function) -> live.Explorer
         alt="Descent's line and path beside the exact answer, and the distance between the two.",
         step=live.slider("step", 150, 0, STEPS),
         alpha=alpha_slider(problem.J.limit, 0.55, high=0.99, low=0.009),
-        **problem.sliders(problem.start, "start "),
+        **problem.start_sliders(problem.start),
     )

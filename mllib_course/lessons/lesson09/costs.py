@@ -152,7 +152,7 @@ def two_costs(x: ArrayLike, y: ArrayLike, gradient: Function) -> live.Explorer:
         figsize=(9, 3.1),
         drag={0: live.sets("w", "b"), 1: live.sets("w", "b")},
         alt="Descent on maps of the log loss and of squared error, and the two models it ends at.",
-        **problem.sliders(problem.place(0.15, 0.95), "start "),
+        **problem.start_sliders(problem.place(0.15, 0.95)),
     )
 
 

@@ -15,7 +15,7 @@ from mllib_course.lessons.lesson15.racer import (
     Racer,
 )
 from mllib_course.watch.answers import Function, compared
-from mllib_course.watch.curves import Curve
+from mllib_course.watch.curves import Race
 from mllib_course.watch.descent import with_costs_drawn
 from mllib_course.watch.maps import Map, nearby
 from mllib_course.watch.problem import Classification, Regression
@@ -35,7 +35,7 @@ RIVALS = [Look(colour, marker) for colour, marker in zip(RIVAL_COLOURS, "s^vDPX"
 
 class RacePanels(NamedTuple):
     contours: Map
-    curve: Curve
+    curve: Race
     board: Axes  # the names and results
 
 
@@ -67,7 +67,7 @@ def race(
         top = 10 * float(problem.J(problem.start))
         reach = STEPS * (problem.m if by_work else 1)
         # The line has no label, since the finishers would land on it.
-        curve = Curve(chart, reach, top, "Race to the dashed line", finish=last.finish, label="")
+        curve = Race(chart, reach, top, "Race to the dashed line", finish=last.finish, label="")
         chart.set_xlabel("examples read" if by_work else "step")
         board.set(xlim=(0, 1), ylim=(max(len(looks), 6) - 0.3, -0.3))
         board.set_axis_off()
@@ -118,7 +118,7 @@ def race(
         lines=3 if len(rivals) > 3 else 2,
         **last.sliders(),
         step=live.slider("step", STEPS, 0, STEPS),
-        **problem.sliders(problem.start if start is None else start, "start "),
+        **problem.start_sliders(problem.start if start is None else start),
         by_work=live.toggle("count examples read"),
     )
 
