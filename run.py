@@ -12,20 +12,30 @@ python run.py export DIR     make handouts
 
 # Python 3.6 can read this whole file, so an old Python gets as far as being told so.
 import ast
+import enum
 import hashlib
 import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 OLDEST: "tuple[int, int]" = (3, 11)  # This needs Python 3.11 or newer. Try: python3 run.py
+NEWEST = (3, 15)  # the newest Python that the lock covers
 HERE = Path(__file__).resolve().parent
 ENVIRONMENT = HERE / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 LESSONS = HERE / "ml-lessons"  # the learner's own copies, which git ignores
 OURS = ENVIRONMENT / "made-by-run-py"  # an environment without this is never deleted
+UNFINISHED = ENVIRONMENT / "installing"
+
+LOCK = "constraints.txt"  # the versions that we have tested, which tools/lock.py renews
+UV = "uv>=0.8"
+BUILDER = "hatchling>=1.27"  # as in pyproject.toml
+PIP_INSTALL = ["-m", "pip", "install", "--disable-pip-version-check", "--only-binary=:all:"]
+MEGABYTES_NEEDED = 1000  # for .venv and the downloads
 
 IN_PARALLEL = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadgroup"]
 PYTEST_INTERRUPTED, PYTEST_FOUND_NO_TESTS = 2, 5  # two of its exit statuses
@@ -56,6 +66,33 @@ HARMLESS = {
     "require-virtualenv",
     "root-user-action",
 }
+
+
+class InstallError(Exception):
+    """Its message says what went wrong, and what to do."""
+
+
+class Cause(enum.Enum):
+    """Why an installation failed, and what to tell the learner."""
+
+    DISK = (
+        f"A disk is full, or nearly so. Make {MEGABYTES_NEEDED} MB of room for this folder, your "
+        "home folder and temporary files, then run the same command again."
+    )
+    NETWORK = (
+        "pip could not fetch even one small package. Check your connection, and any proxy or "
+        "package index that pip is set to use, then run the same command again."
+    )
+    NO_WHEEL = (
+        "The package that pip names above has no wheel (a ready-built copy) that suits this "
+        f"computer and Python. Use a 64-bit Python from {OLDEST[0]}.{OLDEST[1]} to "
+        f"{NEWEST[0]}.{NEWEST[1]}, or from 3.12 on Windows on Arm. If there is a .venv folder, "
+        "delete it first."
+    )
+    OTHER = (
+        "The packages are available, but could not be put in place, and pip's reason is above. "
+        "Close any JupyterLab that this folder started, then run the same command again."
+    )
 
 
 def main(arguments: "list[str]") -> int:
@@ -125,61 +162,125 @@ def run_tests(options: "list[str]") -> int:
 
 def prepare(extras: "list[str]") -> None:
     """Install the course with these extras from pyproject.toml, unless that is already done."""
-    copied_in = [HERE / "pyproject.toml", *sorted(HERE.glob("jupyter-config/**/*.js*"))]
-    contents = b"".join(path.read_bytes() for path in copied_in)
+    sources = [HERE / "pyproject.toml", HERE / LOCK, *sorted(HERE.glob("jupyter-config/**/*.js*"))]
+    contents = b"".join(path.read_bytes() for path in sources)
     wanted = hashlib.sha256(os.fsencode(HERE) + contents).hexdigest()
     receipts = [ENVIRONMENT / f"installed-{part}" for part in ["lessons", *extras]]
-    usable, unfinished = python_runs(), ENVIRONMENT / "installing"
-    resuming = unfinished.exists()
-    if usable and not resuming and all(p.exists() and p.read_text() == wanted for p in receipts):
+    is_current = all(path.exists() and path.read_text() == wanted for path in receipts)
+    if is_current and not UNFINISHED.exists() and python_runs():
         return
 
+    try:
+        make_environment()
+        install(f".[{','.join(['lab', *extras])}]")
+    except (InstallError, OSError) as error:
+        if OURS.exists() and not receipts[0].exists():  # it has never worked, so holds nothing
+            shutil.rmtree(ENVIRONMENT, ignore_errors=True)
+        sys.exit(f"\nThe installation failed. {error}")
+    for path in receipts:
+        path.write_text(wanted)
+    UNFINISHED.unlink()
+
+
+def make_environment() -> None:
     if OURS.exists() and not python_runs("import pip.__main__"):
         say("The environment in .venv was never finished, or its Python has gone. Making it again.")
         shutil.rmtree(ENVIRONMENT)
     if not ENVIRONMENT.exists():
         ENVIRONMENT.mkdir()
         OURS.touch()
-    if not python_runs("import pip") and subprocess.call(
-        [sys.executable, "-m", "venv", str(ENVIRONMENT)]
+    if python_runs(f"import sys; sys.exit(sys.version_info >= {OLDEST})"):
+        raise InstallError(f"The Python in {ENVIRONMENT} is too old. Move that folder away.")
+    if python_runs("import pip") or not subprocess.call(
+        [sys.executable, "-m", "venv", ENVIRONMENT]
     ):
-        sys.exit(
-            f"Could not make an environment in {ENVIRONMENT}. If that folder is left from "
-            "something else, move it away. On Debian or Ubuntu, install python3-venv."
-        )
-
-    say("Going on with the installation." if resuming else "Installing into .venv, once.")
-    unfinished.touch()
-    if not install(f".[{','.join(['lab', *extras])}]", resuming):
-        sys.exit(
-            "The installation failed, and pip's reason is above. If it could not download "
-            "something, check your connection and run the same command again. If it could not "
-            "build something, that package may not be ready for this Python: delete .venv, and "
-            "run this again with the Python version before yours."
-        )
-    for path in receipts:
-        path.write_text(wanted)
-    unfinished.unlink()
+        return
+    if is_disk_full():
+        raise InstallError(Cause.DISK.value)
+    raise InstallError(
+        f"Could not make an environment in {ENVIRONMENT}. If that folder is left from "
+        "something else, move it away. On Debian or Ubuntu, install python3-venv."
+    )
 
 
-def install(project: str, resuming: bool) -> bool:
-    """Install with uv, which is several times faster, wherever it can do just what pip would."""
-    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
-    # Few learners have a compiler, so an older wheel is better than newer source code.
-    pip.append("--prefer-binary")
+def install(project: str) -> None:
+    """Install the locked versions. A computer that cannot have those gets the newest it can."""
+    resuming = UNFINISHED.exists()
+    say("Going on with the installation." if resuming else "Installing the course into .venv.")
+    UNFINISHED.touch()
+    causes = attempt(project, [LOCK], resuming)
+    if causes == [Cause.NO_WHEEL]:
+        say("The versions that we have tested are not all available here. Trying other versions.")
+        causes = attempt(project, [], resuming)
+    if causes:
+        raise InstallError("\n".join(cause.value for cause in causes))
+
+
+def attempt(project: str, locks: "list[str]", resuming: bool) -> "list[Cause]":
+    """Install, and return the causes of any failure.
+
+    uv is several times faster, so it goes first wherever it can do just what pip would.
+    """
+    pip = [str(PYTHON), *PIP_INSTALL, *(f"--constraint={lock}" for lock in locks)]
     # A package may be half there. Putting all back is quick, as the downloads are kept.
     again = ["--force-reinstall"] if resuming else []
-    for_uv = uv_environment(pip_settings())
-    if for_uv and not subprocess.call([*pip, "--quiet", "--only-binary=uv", *again, "uv>=0.8"]):
+    for_uv = uv_environment(pip_settings(), locks)
+    if for_uv and not subprocess.call([*pip, "--quiet", *again, UV], cwd=HERE):
         uv = [str(PYTHON), "-m", "uv", "pip", "install", "--no-config", "--python", str(PYTHON)]
         uv.append("--only-binary=:all:")
         if os.name == "nt":
             uv.append("--link-mode=copy")  # hard links fail in a OneDrive folder
-        if not subprocess.call([*uv, *again, "--editable", project], cwd=HERE, env=for_uv):
-            return True
+        if installs([*uv, *again], project, for_uv):
+            return []
         again = ["--force-reinstall"]  # uv may have stopped halfway through a package
     say("Installing with pip, which takes a few minutes.")
-    return not subprocess.call([*pip, *again, "--editable", project], cwd=HERE)
+    return [] if installs([*pip, *again], project) else causes_of_failure(pip, project)
+
+
+def installs(installer: "list[str]", project: str, env: "dict[str, str] | None" = None) -> bool:
+    """Run uv or pip. The builder goes into .venv, so that the lock applies to it too."""
+    for needs in ([BUILDER], ["--no-build-isolation", "--editable", project]):
+        if subprocess.call([*installer, *needs], cwd=HERE, env=env):
+            return False
+    spell_path_in_ascii()
+    return True
+
+
+def spell_path_in_ascii() -> None:
+    """Rewrite the .pth file that points Python to this folder, if its path has an accent in it.
+
+    The file is in UTF-8, but before 3.12.4 Python reads it in Windows' own code page. It then
+    cannot find the course, or with some letters cannot even start.
+    """
+    if not str(HERE).isascii():
+        for path in ENVIRONMENT.glob("**/site-packages/*mllib_course.pth"):
+            path.write_text(f"import sys; sys.path.append({str(HERE)!a})\n", encoding="ascii")
+
+
+def causes_of_failure(pip: "list[str]", project: str) -> "list[Cause]":
+    """Found by experiment, as pip's exit status is the same for them all."""
+
+    def could_install(*needs: str) -> bool:
+        trial = [*pip, "--dry-run", "--retries=1", *needs]
+        return subprocess.run(trial, cwd=HERE, capture_output=True).returncode == 0
+
+    say("Looking for the cause.")
+    causes = []
+    if is_disk_full():
+        causes.append(Cause.DISK)
+    if not could_install("--ignore-installed", "--no-cache-dir", "pip"):
+        causes.append(Cause.NETWORK)
+    if causes:
+        return causes
+    if could_install(BUILDER) and could_install("--editable", project):
+        return [Cause.OTHER]
+    return [Cause.NO_WHEEL]
+
+
+def is_disk_full() -> bool:
+    folders = ENVIRONMENT, Path.home(), Path(tempfile.gettempdir())
+    free = min(shutil.disk_usage(folder).free for folder in folders if folder.exists())
+    return free < MEGABYTES_NEEDED * 1e6
 
 
 def pip_settings() -> "dict[str, str]":
@@ -192,7 +293,7 @@ def pip_settings() -> "dict[str, str]":
     }
 
 
-def uv_environment(settings: "dict[str, str]") -> "dict[str, str] | None":
+def uv_environment(settings: "dict[str, str]", locks: "list[str]") -> "dict[str, str] | None":
     """The same settings in uv's words, or None if it has no word for one of them."""
     if settings.keys() - IN_UV.keys() - HARMLESS:
         return None
@@ -201,6 +302,10 @@ def uv_environment(settings: "dict[str, str]") -> "dict[str, str] | None":
     for name in settings.keys() & IN_UV.keys():
         variable, between = IN_UV[name]
         variables[variable] = between.join(settings[name].split()) if between else settings[name]
+    # As an option, the lock would replace the learner's own constraints.
+    constraints = [*variables.get("UV_CONSTRAINT", "").split(), *locks]
+    if constraints:
+        variables["UV_CONSTRAINT"] = " ".join(constraints)
     return variables
 
 
@@ -231,8 +336,8 @@ def run_module(module: str, *arguments: str) -> int:
 def activated() -> "dict[str, str]":
     """The variables for a program that runs in .venv."""
     variables = dict(os.environ, JUPYTER_PREFER_ENV_PATH="1")  # .venv's kernel before the user's
-    # The installation also points Python to this folder, but some Pythons ignore that: on Windows
-    # if the path has an accent in it, and on macOS if .venv is marked as hidden.
+    # The installation also points Python to this folder, but on macOS Python ignores that if .venv
+    # is marked as hidden.
     for name, folder in (("PATH", PYTHON.parent), ("PYTHONPATH", HERE)):
         others = variables.get(name)
         variables[name] = f"{folder}{os.pathsep}{others}" if others else str(folder)

@@ -1,4 +1,4 @@
-"""What is declared is what is imported, for pip and for conda alike."""
+"""What is declared is what is imported, for pip, conda and the lock alike."""
 
 import ast
 import re
@@ -7,11 +7,16 @@ import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+import run
+from tools import lock
+
 ROOT = Path(__file__).parent.parent
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+PROJECT = SETTINGS["project"]
 # The lab extra comes last, as it raises some of the minimums.
 LOWEST = dict(
     need.split(">=") for need in PROJECT["dependencies"] + PROJECT["optional-dependencies"]["lab"]
@@ -52,3 +57,27 @@ def test_learners_and_the_quick_tests_get_no_hub_voila_or_browser_driver():
     assert course == "-e .[lab]"
     quick = names([*LOWEST, *PROJECT["optional-dependencies"]["test"]])
     assert quick.isdisjoint({"jupyterhub", "voila", "playwright", "axe-playwright-python"})
+
+
+def test_the_lock_was_made_from_todays_requirements():
+    lines = lock.LOCK.read_text(encoding="utf-8").splitlines()
+    assert lock.fingerprint() in lines, "Run: python -m tools.lock"
+
+
+@pytest.mark.parametrize("python", lock.PYTHONS)
+def test_the_lock_pins_each_requirement_within_its_range(python):
+    pinned = lock.pinned(python)
+    for need in map(Requirement, lock.requirements()):
+        assert pinned[canonicalize_name(need.name)] in need.specifier, need
+
+
+def test_the_lock_holds_only_names_versions_and_pythons():
+    """An address or a path would tie it to the computer that made it."""
+    pin = r'[a-z0-9-]+==[\w.]+( ; python_version [<>]= "[\d.]+"( and python_version <= "[\d.]+")?)?'
+    for line in lock.LOCK.read_text(encoding="utf-8").splitlines():
+        assert re.fullmatch(rf"{pin}|#[^/\\]*", line)
+
+
+def test_run_py_agrees_with_pyproject():
+    assert SETTINGS["build-system"]["requires"] == [run.BUILDER]
+    assert PROJECT["requires-python"] == f">={lock.PYTHONS[0]}"

@@ -1,8 +1,11 @@
 """run.py's decisions, with a real environment but stand-in installers. CI really installs."""
 
 import os
+import shutil
 import subprocess
 import sys
+import zipfile
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +14,7 @@ import run
 
 class Installs(list):
     command = environment = None  # of the last
+    refused = ()  # a command fails if it has one of these words
 
 
 @pytest.fixture
@@ -19,12 +23,15 @@ def pip(tmp_path, monkeypatch):
     here = tmp_path / "a folder"
     here.mkdir()
     (here / "pyproject.toml").write_text("first")
-    for name in ("ENVIRONMENT", "PYTHON", "OURS", "LESSONS", "HERE"):
+    (here / run.LOCK).write_text("numpy==1")
+    for name in ("ENVIRONMENT", "PYTHON", "OURS", "UNFINISHED", "LESSONS", "HERE"):
         monkeypatch.setattr(run, name, here / getattr(run, name).relative_to(run.HERE))
     installs, call = Installs(), subprocess.call
 
     def without_pip(command, **options):
-        if "import pip.__main__" in command or "uv>=0.8" in command:
+        if set(installs.refused) & set(command):
+            return 1
+        if {"import pip.__main__", run.UV, run.BUILDER} & set(command):
             return 0
         if "install" not in command:
             return call([*command, "--without-pip"] if "venv" in command else command, **options)
@@ -63,6 +70,89 @@ def test_it_installs_only_when_something_new_is_needed(pip):
     (run.HERE / "pyproject.toml").write_text("second")
     run.main([])
     assert pip == [".[lab]", ".[lab,test]", ".[lab]"]
+
+
+def test_a_new_lock_is_installed(pip):
+    run.main([])
+    (run.HERE / run.LOCK).write_text("numpy==2")
+    run.main([])
+    assert len(pip) == 2
+
+
+def test_the_lock_applies_as_well_as_the_learners_own_constraints(pip, monkeypatch):
+    monkeypatch.setenv("PIP_CONSTRAINT", "mine.txt")
+    run.main([])
+    assert pip.environment["UV_CONSTRAINT"] == "mine.txt constraints.txt"
+    pip.refused = ["uv"]
+    run.main(["test"])
+    assert {"pip", "--constraint=constraints.txt", "--only-binary=:all:"} <= set(pip.command)
+
+
+def test_other_versions_are_tried_only_if_the_locked_ones_have_no_wheels(pip, monkeypatch, capsys):
+    pip.refused = ["--constraint=constraints.txt"]
+    monkeypatch.setattr(run, "causes_of_failure", lambda *_: [run.Cause.NETWORK])
+    with pytest.raises(SystemExit, match="Check your connection"):
+        run.main([])
+    assert pip == []
+    monkeypatch.setattr(run, "causes_of_failure", lambda *_: [run.Cause.NO_WHEEL])
+    run.main([])
+    assert "UV_CONSTRAINT" not in pip.environment
+    assert "Trying other versions" in capsys.readouterr().out
+
+
+def test_a_failure_removes_the_environment_only_if_it_has_never_worked(pip, monkeypatch):
+    monkeypatch.setattr(run, "causes_of_failure", lambda *_: [run.Cause.OTHER])
+    pip.refused = ["--editable"]
+    with pytest.raises(SystemExit, match="failed"):
+        run.main([])
+    assert not run.ENVIRONMENT.exists()
+    pip.refused = []
+    run.main([])
+    pip.refused = ["--editable"]
+    with pytest.raises(SystemExit, match="failed"):
+        run.main(["test"])
+    assert run.python_runs()
+
+
+BACKEND = """
+from pathlib import Path
+
+build_editable = None  # pip only looks for this
+
+
+def prepare_metadata_for_build_editable(folder, config_settings=None):
+    Path(folder, "course-1.dist-info").mkdir()
+    text = "Metadata-Version: 2.1\\nName: course\\nVersion: 1\\nRequires-Dist: needed\\n"
+    Path(folder, "course-1.dist-info/METADATA").write_text(text)
+    return "course-1.dist-info"
+"""
+
+
+def offer_wheel(folder, name, tag="py3-none-any"):
+    with zipfile.ZipFile(folder / f"{name}-99-{tag}.whl", "w") as wheel:
+        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: 99\n"
+        wheel.writestr(f"{name}-99.dist-info/METADATA", metadata)
+        wheel.writestr(f"{name}-99.dist-info/WHEEL", f"Wheel-Version: 1.0\nTag: {tag}\n")
+
+
+@pytest.mark.slow
+def test_the_real_pip_tells_the_causes_apart(pip, tmp_path, monkeypatch):
+    def causes(free=10**12):
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=free))
+        index = ["--no-index", f"--find-links={tmp_path}"]
+        return run.causes_of_failure([sys.executable, *run.PIP_INSTALL, *index], ".")
+
+    (run.HERE / "backend.py").write_text(BACKEND)
+    settings = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]'
+    (run.HERE / "pyproject.toml").write_text(settings)
+    assert causes() == [run.Cause.NETWORK]
+    offer_wheel(tmp_path, "pip")
+    offer_wheel(tmp_path, "hatchling")
+    offer_wheel(tmp_path, "needed", tag="cp27-cp27m-win32")
+    assert causes() == [run.Cause.NO_WHEEL]
+    offer_wheel(tmp_path, "needed")
+    assert causes() == [run.Cause.OTHER]
+    assert causes(free=10**6) == [run.Cause.DISK]
 
 
 def test_an_interrupted_install_resumes_and_mends_what_was_half_done(pip):
@@ -113,6 +203,27 @@ def test_an_old_python_is_told_so(pip, monkeypatch):
     with pytest.raises(SystemExit, match="needs Python 3.11"):
         run.main([])
     assert not run.ENVIRONMENT.exists()
+
+
+def test_an_environment_with_an_old_python_is_named_and_kept(pip, monkeypatch):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", run.ENVIRONMENT], check=True)
+    monkeypatch.setattr(run, "OLDEST", (3, 99))
+    with pytest.raises(SystemExit, match=r"\.venv is too old"):
+        run.prepare([])
+    assert run.python_runs()
+
+
+def test_a_path_with_an_accent_is_found_whatever_the_code_page(pip, tmp_path, monkeypatch):
+    run.main([])
+    pointer = next(run.ENVIRONMENT.glob("**/site-packages")) / "_mllib_course.pth"
+    clone = tmp_path / "Álvaro's"
+    clone.mkdir()
+    (clone / "only_in_the_clone.py").touch()
+    pointer.write_text(str(clone), encoding="utf-8")
+    monkeypatch.setattr(run, "HERE", clone)
+    run.spell_path_in_ascii()
+    assert pointer.read_bytes().isascii()
+    assert run.python_runs("import only_in_the_clone")
 
 
 @pytest.mark.parametrize(
