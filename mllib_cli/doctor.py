@@ -1,5 +1,6 @@
 """Finds the usual reasons why no slider appears. Each check returns a fault and its remedy."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -8,9 +9,11 @@ from importlib import metadata
 from pathlib import Path
 
 PIP = f'"{sys.executable}" -m pip'
+JUPYTER = f'"{sys.executable}" -m jupyter'
 REINSTALL = "then install the course again, as its README says"
 FRONT_ENDS = {"@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets", "anywidget": "anywidget"}
 OUR_FRONT_END = "mllib-course"
+OUR_SERVER_EXTENSION = "mllib_cli.server"
 
 
 def report() -> int:
@@ -20,6 +23,7 @@ def report() -> int:
         "The mllib package": package,
         "Versions": versions,
         "Widget front ends": front_ends,
+        "The server extension": server_extension,
         "The kernel": kernel,
         "The jupyter command": jupyter_command,
     }.items():
@@ -45,9 +49,10 @@ def package() -> str | None:
         )
     if _failure(sys.executable, "import mllib_cli"):
         return (
-            "Python finds the course only from the course's own folder, so notebooks cannot "
-            "import it. On Windows, move that folder to a path with no accented letters. On "
-            f'macOS, run: chflags -R nohidden "{sys.prefix}". Otherwise, install the course again.'
+            "Python finds the course only from the course's own folder, or when run.py points "
+            "to it, so a notebook that is opened in another way cannot import it. On macOS, run: "
+            f'chflags -R nohidden "{sys.prefix}". On Windows, if the path of that folder has an '
+            "accent in it, use Python 3.12.4 or newer. Otherwise, install the course again."
         )
     if error := _failure(sys.executable, "import mllib.live, mllib.plots"):
         return f"It cannot be imported ({error}). Run: {PIP} uninstall mllib-course, {REINSTALL}."
@@ -84,9 +89,24 @@ def front_ends() -> str | None:
             "Install the course again as the README says, then restart JupyterLab."
         )
     disabled = get_static_page_config(level="all").get("disabledExtensions", {})
-    if off := [name for name in (*FRONT_ENDS, OUR_FRONT_END) if disabled.get(name)]:
-        return f"{off[0]} is switched off. Run: jupyter labextension enable {off[0]}"
+    for name, is_off in disabled.items():
+        # A name with a colon in it stands for one part of an extension.
+        if is_off and (name in FRONT_ENDS or name.partition(":")[0] == OUR_FRONT_END):
+            return f"{name} is switched off. Run: {JUPYTER} labextension enable {name}"
     return None
+
+
+def server_extension() -> str | None:
+    from jupyter_core.paths import jupyter_config_path
+    from jupyter_server.extension.config import ExtensionConfigManager
+
+    settings = ExtensionConfigManager(read_config_path=jupyter_config_path())
+    if settings.enabled(OUR_SERVER_EXTENSION):
+        return None
+    return (
+        "It is not switched on, so dragging may be jerky and the contents page will not change. "
+        f"Run: {JUPYTER} server extension enable {OUR_SERVER_EXTENSION}"
+    )
 
 
 def kernel() -> str | None:
@@ -131,11 +151,13 @@ def _version(distribution: str) -> str | None:
 
 def _failure(python: str, code: str) -> str | None:
     """The last line of the error from running `code`, if there is one."""
+    # As a notebook's kernel may be started: away from the clone, and without run.py's help.
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     try:
-        # Not in the current folder: in a clone, the course can be imported even if not installed.
         result = subprocess.run(
             [python, "-c", code],
             cwd=sys.prefix,
+            env=variables,
             capture_output=True,
             text=True,
             errors="replace",

@@ -136,8 +136,9 @@ def test_doctor_runs_even_when_the_unrelated_mllib_hides_ours(tmp_path):
 def test_doctor_is_not_fooled_by_being_run_in_the_clone(tmp_path, monkeypatch):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path], check=True)
     monkeypatch.setattr(sys, "executable", str(next(tmp_path.glob("*/python*"))))
-    monkeypatch.delenv("PYTHONPATH", raising=False)
-    monkeypatch.chdir(Path(doctor.__file__).parents[1])
+    clone = Path(doctor.__file__).parents[1]
+    monkeypatch.setenv("PYTHONPATH", str(clone))  # as run.py does
+    monkeypatch.chdir(clone)
     assert "only from the course's own folder" in doctor.package()
 
 
@@ -145,6 +146,16 @@ def test_doctor_finds_that_our_own_extension_is_missing(monkeypatch):
     found = "jupyterlab_server.config.get_federated_extensions"
     monkeypatch.setattr(found, lambda _: doctor.FRONT_ENDS)
     assert "the course's extension" in doctor.front_ends()
+
+
+def test_doctor_finds_that_our_extensions_are_switched_off(tmp_path):
+    server = {"ServerApp": {"jpserver_extensions": {"mllib_cli.server": False}}}
+    write(tmp_path / "jupyter_server_config.json", json.dumps(server))
+    page = {"disabledExtensions": {"mllib-course:lessons": True}}
+    write(tmp_path / "labconfig/page_config.json", json.dumps(page))
+    faults = diagnose(tmp_path, JUPYTER_CONFIG_PATH=str(tmp_path))
+    assert "server extension enable mllib_cli.server" in faults
+    assert "labextension enable mllib-course:lessons" in faults
 
 
 def test_doctor_finds_an_old_jupyterlab(tmp_path):
