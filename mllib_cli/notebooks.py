@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,15 @@ def tags(cell: Cell) -> list[str]:
 def checked_in(cell: Cell) -> list[str]:
     """The names of the exercises that a cell checks."""
     return answer_text.exercises_checked(source(cell)) if cell["cell_type"] == "code" else []
+
+
+def is_live(output: dict[str, Any]) -> bool:
+    """Whether it is one of our pictures or panels, or the still of one."""
+    return output.get("metadata", {}).get("mllib") == "live"
+
+
+def python_blocks(markdown: str) -> list[str]:
+    return re.findall(r"```python\n(.*?)```", markdown, flags=re.DOTALL)
 
 
 def fingerprint(cell: Cell) -> str:

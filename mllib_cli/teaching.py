@@ -49,12 +49,17 @@ def add_commands(
     export = commands.add_parser("export", help="make student notebooks and an HTML edition")
     export.add_argument("folder", type=Path, metavar="DIR")
     export.add_argument("--answers", action="store_true", help="keep answers in the HTML edition")
+    export.add_argument(
+        "--stills",
+        action="store_true",
+        help="leave the HTML edition's pictures still, which takes seconds rather than minutes",
+    )
 
 
 def export(options: argparse.Namespace) -> int:
     from mllib_cli import exporting
 
-    exporting.write(options.folder.expanduser().resolve(), options.answers)
+    exporting.write(options.folder.expanduser().resolve(), options.answers, options.stills)
     return 0
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import nbformat
 
 from mllib.files import NOTEBOOKS
+from mllib_cli.notebooks import python_blocks
 
 
 class Solution(NamedTuple):
@@ -22,10 +23,6 @@ class Solution(NamedTuple):
         source = source or self.source
         functions = [each for each in ast.parse(source).body if isinstance(each, ast.FunctionDef)]
         return run_as_cell(source, dict(_setting(self.source, self.above)))[functions[-1].name]
-
-
-def python_blocks(markdown: str) -> list[str]:
-    return re.findall(r"```python\n(.*?)```", markdown, flags=re.DOTALL)
 
 
 def run_as_cell(source: str, names: dict[str, Any]) -> dict[str, Any]:

@@ -55,7 +55,7 @@ def main(way: str, scratch: Path) -> None:
 
     run(mllib, "doctor")
     run(mllib, "copy", "lessons")
-    run(mllib, "export", "handouts")
+    run(mllib, "export", "handouts", "--stills")
     for part in (
         "etc/jupyter/jupyter_server_config.d/mllib.json",
         "share/jupyter/labextensions/mllib-course",

@@ -106,10 +106,10 @@ class Ahead:
         if _touched is self:
             _touched = None
 
-    def record(self, name: str, value: Any) -> Frame | None:
+    def record(self, name: str, value: Any, spare: Camera | None = None) -> Frame | None:
         """The frame that moving a control would give, or None if that cannot be known.
 
-        Call `tidy` afterwards.
+        A frame that needs a new backdrop is taken with the `spare` camera. Call `tidy` afterwards.
         """
         values = self._explorer.values_after(name, value)
         if values is None:
@@ -118,7 +118,7 @@ class Ahead:
         self._has_left_other_marks = True
         if not camera.needs_new_backdrop(values):
             return _take_unseen(camera, values)
-        frame = _take_unseen(camera.spare(), values)
+        frame = _take_unseen(spare or camera.spare(), values)
         self.tidy()  # at once, in case the backdrop function keeps its axes somewhere
         return None if self._is_unrepeatable else frame
 

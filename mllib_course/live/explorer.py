@@ -31,9 +31,10 @@ from mllib_course.live.output import Bundle, Output
 from mllib_course.live.picture import Picture
 from mllib_course.live.player import Player
 from mllib_course.live.stage import DPI, Stage
+from mllib_course.live.web import page
 
 STILL_DPI, SAVED_DPI = 150, 250
-FORMATS = ("png", "svg")
+FORMATS = ("png", "svg", "html")
 
 
 class Explorer(Output):
@@ -117,6 +118,10 @@ class Explorer(Output):
         return self.camera.stage
 
     @property
+    def player(self) -> Player | None:
+        return self._player
+
+    @property
     def moved(self) -> dict[str, Any]:
         """The values that are no longer as they began."""
         return {
@@ -153,11 +158,16 @@ class Explorer(Output):
         return self.values | {name: value} if self._does_nothing_else(name) else None
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the picture as it is now, with its caption and settings, as a PNG or SVG file."""
+        """Write the picture as it is now, with its caption and settings, as a PNG or SVG file.
+
+        An HTML file also has the controls, which move one at a time with no need of Python.
+        """
         path = Path(path).expanduser()
         format = path.suffix.lower().removeprefix(".")
         if format not in FORMATS:
-            raise ValueError(f"The file's name must end in .png or .svg, but is {path.name!r}.")
+            raise ValueError(
+                f"The file's name must end in .png, .svg or .html, but is {path.name!r}."
+            )
         path.write_bytes(self._as_file(format))
 
     @contextlib.contextmanager
@@ -234,6 +244,8 @@ class Explorer(Output):
         self.ahead.tidy()
         if self.stage is None or self.error:
             raise ValueError(f"There is no picture to save. {self.caption}")
+        if format == "html":
+            return page.document(self)
         with drawing():
             words = settings.in_words(self.controls)
             return self.stage.still(self.caption, words, format, SAVED_DPI)

@@ -8,11 +8,12 @@ from typing import Any
 from mllib_course.live.camera import Frame
 
 
-def pack(frames: Iterable[tuple[Any, Frame]], sent: set[str]) -> bytes:
+def pack(frames: Iterable[tuple[Any, Frame]], sent: set[str], level: int = 1) -> bytes:
     """Frames, each with any JSON that says what it is for.
 
     Frames share layers, so one is left out if its id is in `sent`, and is otherwise added to it.
     The bytes are a header's length, the header in JSON, and then every layer's binary data.
+    `level` is zlib's: 1 is the quickest, and 9 the smallest.
     """
     described, layers, data = [], [], bytearray()
     for at, frame in frames:
@@ -25,4 +26,4 @@ def pack(frames: Iterable[tuple[Any, Frame]], sent: set[str]) -> bytes:
         ids = [layer.get("id") for layer in frame.layers]
         described.append({"at": at, "look": frame.id, "layers": ids} | words)
     header = json.dumps({"frames": described, "layers": layers}).encode()
-    return zlib.compress(len(header).to_bytes(4, "little") + header + data, level=1)
+    return zlib.compress(len(header).to_bytes(4, "little") + header + data, level)

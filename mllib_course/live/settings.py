@@ -43,13 +43,13 @@ def as_arguments(values: Mapping[str, Any], controls: Mapping[str, Any]) -> str:
 def in_words(controls: Mapping[str, Any]) -> str:
     """Such as "alpha = 0.1, step = 40"."""
     return ", ".join(
-        f"{control.description} = {_written(control)}"
+        f"{control.description} = {written(control)}"
         for control in controls.values()
         if isinstance(control, widgets.Widget) and control.layout.display != "none"
     )
 
 
-def _written(control: widgets.Widget) -> str:
+def written(control: widgets.Widget) -> str:
     value = getattr(control, "label", None) or reading(control)
     return f"{value:g}" if isinstance(value, float) else str(value)
 

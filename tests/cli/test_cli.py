@@ -57,7 +57,7 @@ def test_a_file_in_place_of_the_folder_is_explained(tmp_path):
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
-    assert main(["export", str(folder)]) == 0
+    assert main(["export", "--stills", str(folder)]) == 0
     return folder
 
 
@@ -78,19 +78,20 @@ def test_export_refuses_a_lesson_that_the_teacher_has_worked_in(tmp_path, monkey
 
 
 @pytest.mark.browser
-def test_the_html_edition_reads_with_no_network(exported):
+def test_the_html_edition_reads_on_a_phone_with_no_network(exported):
     from tools import lab  # here, since the quick tests install no browser driver
 
     if not lab.CHROMIUM:
         pytest.skip("needs chromium or google-chrome on PATH")
     with lab.chromium() as browser:
-        page, requests = browser.new_page(offline=True), []
+        page, requests = browser.new_page(offline=True, viewport={"width": 390, "height": 844}), []
         page.on("request", lambda request: requests.append(request.url))
         page.goto((exported / "html/index.html").as_uri())
-        lessons = page.locator("li a").evaluate_all("links => links.map(link => link.href)")
+        lessons = page.locator(".contents a").evaluate_all("links => links.map(link => link.href)")
         assert len(lessons) == len(NUMBERS) + 1  # and the glossary
-        for address in lessons:
+        for address in [requests[0], *lessons]:
             page.goto(address)
+            assert page.evaluate("document.documentElement.scrollWidth") == 390, address
             assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
             links = page.locator("a").evaluate_all("links => links.map(link => link.href)")
             assert {link.split("#")[0] for link in links if link.startswith("file:")} <= {

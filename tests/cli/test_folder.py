@@ -250,7 +250,7 @@ def test_start_says_when_an_update_is_waiting_and_an_update_keeps_the_place(fold
 
 
 def test_an_update_brings_no_solution_into_a_handout(tmp_path):
-    main(["export", str(tmp_path)])
+    main(["export", "--stills", str(tmp_path)])
     folder = tmp_path / "notebooks"
     before = snapshot(folder)
     main(["update", str(folder)])

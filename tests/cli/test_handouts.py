@@ -33,7 +33,7 @@ each_lesson = pytest.mark.parametrize("number", NUMBERS)
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
-    assert main(["export", str(folder)]) == 0
+    assert main(["export", "--stills", str(folder)]) == 0
     return folder
 
 
@@ -48,7 +48,7 @@ def texts_in(folder):
         return [str(value)]
 
     texts = {}
-    for path in folder.glob("*/*"):
+    for path in folder.glob("*/*.*"):
         text = path.read_text(encoding="utf-8")
         if path.suffix == ".ipynb":
             text = "\n".join(strings(nbformat.reads(text, as_version=4)))
@@ -106,7 +106,7 @@ def test_no_exported_file_holds_the_text_of_a_solution(exported):
 
 @pytest.mark.slow
 def test_that_search_finds_every_solution_where_the_answers_were_asked_for(tmp_path):
-    main(["export", str(tmp_path), "--answers"])
+    main(["export", "--stills", str(tmp_path), "--answers"])
     found = answers_in(texts_in(tmp_path))
     assert {exercise for exercise, _ in found} == {exercise for exercise, _ in solutions()}
     assert {exercise for exercise, _ in found} >= {e for x in LESSONS.values() for e in x.exercises}
@@ -245,27 +245,27 @@ def one_lesson(monkeypatch):
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.glob("*/*")}
+    return {path: path.read_bytes() for path in folder.rglob("*.*")}
 
 
 @pytest.mark.parametrize(("first", "second"), [(["--answers"], []), ([], ["--answers"])])
 def test_an_export_over_one_of_the_other_kind_is_refused(tmp_path, one_lesson, first, second):
-    main(["export", str(tmp_path), *first])
+    main(["export", "--stills", str(tmp_path), *first])
     before = contents(tmp_path)
     with pytest.raises(SystemExit, match="Nothing was exported.*new folder"):
-        main(["export", str(tmp_path), *second])
+        main(["export", "--stills", str(tmp_path), *second])
     assert contents(tmp_path) == before
 
 
 def test_an_export_can_be_repeated_and_never_overwrites(tmp_path, one_lesson):
     mine = tmp_path / "notebooks" / read("02")[0].name
-    main(["export", str(tmp_path)])
+    main(["export", "--stills", str(tmp_path)])
     mine.unlink()
-    assert main(["export", str(tmp_path)]) == 0
+    assert main(["export", "--stills", str(tmp_path)]) == 0
     assert mine.exists()
     mine.write_text("my work")
     with pytest.raises(SystemExit, match=mine.name):
-        main(["export", str(tmp_path)])
+        main(["export", "--stills", str(tmp_path)])
     assert mine.read_text() == "my work"
 
 

@@ -1,0 +1,25 @@
+"""The kernel's half of recording a lesson. The other half is mllib_cli/recording.py."""
+
+from collections.abc import Collection
+
+from IPython.display import display
+
+from mllib_course.live import cells
+from mllib_course.live.explorer import Explorer
+from mllib_course.live.handle import Handle
+from mllib_course.live.web import page
+
+
+def display_recordings(source: str, wanted: Collection[float]) -> None:
+    """Record what the cell with this source showed. An output with no picture gives null."""
+    recordings = []
+    for output in cells.latest_runs[source].shown:
+        explorer = output.explorer if isinstance(output, Handle) else output
+        recording = None
+        if isinstance(explorer, Explorer):
+            explorer.set()  # pictures are off, so it may not have been drawn
+            if explorer.error:
+                raise explorer.error
+            recording = page.record(explorer, wanted) if explorer.stage else None
+        recordings.append(recording)
+    display({"application/json": {"recordings": recordings}}, raw=True)
