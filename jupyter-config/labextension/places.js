@@ -83,34 +83,26 @@ const codeHeight = (cell) => cell.inputArea?.node.offsetHeight ?? 0;
 
 async function goTo(notebook, cell, wantedTop) {
   const signal = takeOver(notebook);
-  // A tab that JupyterLab has restored behind another cannot scroll until it is shown.
-  if (!notebook.isVisible) await shown(notebook);
-  if (signal.aborted) return;
   const index = notebook.widgets.indexOf(cell);
-  for (const above of notebook.widgets.slice(0, index)) {
-    if (above.headingCollapsed) above.headingCollapsed = false;
-  }
   // JupyterLab draws the cells in its idle moments, of which a slow computer has few.
-  while (cell.isPlaceholder() && notebook._runOnIdleTime && isDrawnFromTheTop(notebook) && !signal.aborted) {
+  while (cell.isPlaceholder() && notebook._runOnIdleTime && isDrawnFromTheTop(notebook)) {
+    await untilShown(notebook);
+    if (signal.aborted) return;
     await notebook._runOnIdleTime(100);
     await nextFrame();
   }
+  await untilShown(notebook);
   if (signal.aborted) return;
+  notebook.mode = "command";
   notebook.deselectAll();
   notebook.activeCellIndex = index;
   await notebook.scrollToItem(index, "start").catch(() => {}); // another scroll has taken its place
   hold(notebook, cell, wantedTop, signal);
 }
 
-function shown(notebook) {
-  return new Promise((resolve) => {
-    const observer = new ResizeObserver(([{ contentRect }]) => {
-      if (!contentRect.height) return;
-      observer.disconnect();
-      nextFrame().then(resolve);
-    });
-    observer.observe(notebook.node);
-  });
+// A tab that is behind another cannot scroll.
+async function untilShown(notebook) {
+  while (!notebook.isVisible && !notebook.isDisposed) await new Promise((resolve) => setTimeout(resolve, 50));
 }
 
 // Ends any hold on the notebook, and gives the signal that will end the next.
@@ -124,15 +116,16 @@ function takeOver(notebook) {
 // So it is held in place until they have settled, or the reader does anything.
 async function hold(notebook, cell, wantedTop, signal) {
   if (signal.aborted) return;
-  const release = () => takeOver(notebook);
+  const release = () => notebook.isVisible && takeOver(notebook);
   for (const act of READER_ACTS) document.addEventListener(act, release, { capture: true, passive: true, signal });
   const { outerNode, activeCell } = notebook;
-  for (let steady = 0; steady < STEADY && notebook.isVisible && notebook.activeCell === activeCell; steady++) {
+  for (let steady = 0; steady < STEADY && notebook.activeCell === activeCell; steady++) {
     const before = outerNode.scrollTop;
     outerNode.scrollTop += Math.trunc(topOf(notebook, cell) - wantedTop());
     if (outerNode.scrollTop !== before) steady = 0;
     await nextFrame();
+    await untilShown(notebook);
     if (signal.aborted) return;
   }
-  release();
+  takeOver(notebook);
 }

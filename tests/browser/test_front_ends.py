@@ -201,7 +201,7 @@ def test_jupyterhub(browser, tmp_path):
         assert front_ends.listening(hub.process) == {"127.0.0.1"}
 
         expect(bob.locator(".jp-RenderedMarkdown")).to_contain_text("Next: 0.")
-        assert ", exercise 2." in (hers / "contents.ipynb").read_text(encoding="utf-8")
+        assert ", exercise 2]" in (hers / "contents.ipynb").read_text(encoding="utf-8")
         assert course.holds_work(hers / LESSON)
         assert not course.holds_work(his / LESSON)
         assert bob.goto(f"{hub.address}user/ada/files/{LESSON}").status == 403

@@ -1,4 +1,4 @@
-"""Two days of a learner's life, through `mllib start` and with JupyterLab's default settings."""
+"""Two days of a learner's life, through `python run.py` and with JupyterLab's default settings."""
 
 import functools
 import json
@@ -113,7 +113,10 @@ def test_two_days(day, folder, mllib):
     assert len(saved) < 620_000
 
     with day() as page:
-        assert page.evaluate(f"{NOTEBOOK}.context.path") == LESSON
+        expect(page.get_by_role("tabpanel", name="contents.ipynb")).to_contain_text(
+            "You left off in 2."
+        )
+        open_lesson(page)
         expect(cell(page, PICTURE).locator("img")).to_be_visible()
         expect(page.get_by_text(re.compile("model not found|Loading widget"))).to_have_count(0)
         wake(page, PICTURE)
@@ -137,6 +140,7 @@ def test_two_days(day, folder, mllib):
 
     # Changed outside Jupyter, the notebook is not trusted.
     with day() as page:
+        open_lesson(page)
         expect(cell(page, PICTURE).locator("img")).to_be_visible()
         expect(page.get_by_text(re.compile("model not found|Loading widget"))).to_have_count(0)
         wake(page, PICTURE)
@@ -176,6 +180,7 @@ def test_a_return_with_a_broken_cell_and_a_restart(day, folder, mllib, tmp_path)
         assert still["image/png"] != first_still["image/png"]
 
     with day() as page:
+        open_lesson(page)
         before = page.evaluate(OUTPUTS)
         assert before.count("still") == published.count("still")
         cell(page, LAST).locator("img").hover()
@@ -244,6 +249,7 @@ def test_nothing_in_a_file_runs_or_becomes_trusted_by_itself(day, folder):
     folder.mkdir()
     (folder / LESSON).write_bytes(notebooks.encode(lesson))
     with day() as page:
+        open_lesson(page)
         view = cell(page, FIRST)
         view.locator("img").click()
         expect(view).to_contain_text("runs this notebook's code")

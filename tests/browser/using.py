@@ -22,25 +22,27 @@ READY = f"window.jupyterapp && {NOTEBOOK}?.context?.isReady"
 
 
 @contextlib.contextmanager
-def course_started(browser, folder, home):
-    """`mllib start`, and the page that it opens, which may ask no other server for anything."""
-    page, asked = browser.new_page(viewport={"width": 1280, "height": 900}), []
+def course_started(browser, folder, home, viewport=None):
+    """`python run.py`, and the page that it opens, which may ask no other server for anything."""
+    page, asked = browser.new_page(viewport=viewport or {"width": 1280, "height": 900}), []
     page.set_default_timeout(90_000)
     page.on("request", lambda request: asked.append(request.url))
-    with lab.serving(["mllib_cli", "start", str(folder)], home) as (address, token):
+    with lab.serving(["tests.browser.run_py", str(folder)], home) as (address, token):
         page.goto(f"{address}/?token={token}")
-        page.wait_for_function(READY)
+        page.wait_for_function(f"{READY} && {NOTEBOOK}.context.path === 'contents.ipynb'")
         yield page
-    assert not [url for url in asked if "/news" in url or not re.match("data|blob|" + address, url)]
+    is_ours = re.compile(f"data|blob|attachment|{address}").match
+    assert not [url for url in asked if "/news" in url or not is_ours(url)]
 
 
 def open_lesson(page, title="2. Gradient descent", file_name=LESSON):
-    page.locator(".jp-RenderedMarkdown").get_by_role("link", name=title).last.click()
+    page.get_by_role("tabpanel", name="contents.ipynb").get_by_role("link", name=title).last.click()
     page.wait_for_function(f"{READY} && {NOTEBOOK}.context.path === '{file_name}'")
 
 
 def cell(page, id_):
-    """That cell, scrolled into view."""
+    """That cell, scrolled into view. The key ends any hold on the place where the lesson opened."""
+    page.keyboard.press("Shift")
     page.evaluate(f"id => {NOTEBOOK}.content.scrollToCell({CELL}, 'center')", id_)
     page.evaluate(f"id => {CELL}.node.dataset.id = id", id_)
     return page.locator(f".jp-Cell[data-id='{id_}']")

@@ -36,3 +36,13 @@ def test_a_damaged_picture_does_not_stop_a_save(caplog):
     stills.before_save({"type": "notebook", "content": {"cells": [cell]}})
     assert cell["outputs"][0]["data"] == {"image/png": "AAAA"}
     assert "could not be made into a still" in caplog.text
+
+
+def test_in_a_lesson_a_learners_own_widget_is_saved_as_a_note_unless_its_state_is_saved():
+    def saved(metadata):
+        cell = {"outputs": [output(None, **{WIDGET_VIEW: {}, "text/plain": "VBox()"})]}
+        stills.before_save({"type": "notebook", "content": {"cells": [cell], "metadata": metadata}})
+        return cell["outputs"][0]["data"]
+
+    assert saved({"mllib": {}}) == {"text/plain": stills.NOT_SAVED}
+    assert WIDGET_VIEW in saved({"mllib": {}, "widgets": {"state": {}}})

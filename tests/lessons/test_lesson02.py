@@ -129,3 +129,23 @@ def test_a_return_inside_the_descent_loop_is_named():
         return path
 
     assert "stops after one step" in exercises.check("descend_to", descend_to).message
+
+
+def test_the_learners_own_slider_draws_the_learning_curve_within_its_axes(lesson, monkeypatch):
+    monkeypatch.setattr(plt, "show", lambda: None)
+    own, rises = lesson("02"), {}
+    for alpha in (0.34, 0.35):
+        own["slider"].value = alpha
+        costs = plt.gca().lines[-1].get_ydata()
+        assert costs[0] < plt.ylim()[1]
+        rises[alpha] = costs[-1] > costs[0]
+        plt.close("all")
+    assert rises == {0.34: False, 0.35: True}
+
+
+def test_the_pictures_take_the_learners_data_as_the_lesson_shows(lesson):
+    own = lesson("02")
+    (prose,) = [cell.source for cell in own.notebook.cells if cell.id == "own-slider-intro"]
+    explorer = eval(python_blocks(prose)[0], own.names)
+    assert explorer.error is None
+    assert "At step" in explorer.caption
