@@ -11,11 +11,14 @@ import logging
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from mllib_cli.notebooks import WIDGET_VIEW, Notebook
 
 NOT_SAVED = "Run this cell to see its controls. They need a running kernel, so they are not saved."
+EDGE_COLOURS = 32
+SMALLEST_AREA = 40  # pixels of one flat colour, for it to be kept exactly
 
 
 def before_save(model: dict[str, Any], **_: Any) -> None:
@@ -53,16 +56,38 @@ def _mark(output: dict[str, Any]) -> Any:
 
 @functools.lru_cache(maxsize=64)  # autosave sends the same pictures again and again
 def shrink(png: str) -> str:
-    """The same picture with a palette, at about a third of the size."""
+    """The same picture with a palette, at about a quarter of the size.
+
+    Each flat area keeps its exact colour, so that close shades stay apart. The pixels along edges
+    take most of the room, and they share a few colours, since the eye cannot tell.
+    """
     original = Image.open(io.BytesIO(base64.b64decode(png)))
     if original.mode == "P":
         return png
     picture = original.convert("RGB")
-    indexed = picture.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    # Each colour becomes the mean of its pixels, which keeps white white and pale shades apart.
-    index, bands = np.asarray(indexed).ravel(), np.asarray(picture).reshape(-1, 3).T
-    means = [np.bincount(index, band) / np.maximum(np.bincount(index), 1) for band in bands]
-    indexed.putpalette(np.round(means).T.astype(np.uint8).tobytes())
+    colours = np.asarray(picture.convert("RGBX")).view(np.uint32)[..., 0]  # a number for each
+    flat = _flat_colours(colours)
+    is_drawing = (
+        np.isin(colours, flat).mean() > 0.8
+    )  # a photograph needs all the colours it can get
+    others = EDGE_COLOURS if is_drawing else 256 - len(flat)
+    palette = picture.quantize(others, Image.Quantize.MAXCOVERAGE)
+    flat_rgb = flat.view(np.uint8).reshape(-1, 4)[:, :3]
+    palette.putpalette(flat_rgb.tobytes() + bytes(palette.getpalette() or []))
+    indexed = picture.quantize(palette=palette, dither=Image.Dither.NONE)
+    index = np.array(indexed)
+    for k, colour in enumerate(flat):  # Pillow finds only roughly the nearest colour
+        index[colours == colour] = k
+    indexed.frombytes(index.tobytes())
     smaller = io.BytesIO()
-    indexed.save(smaller, "png", compress_level=7)
+    indexed.save(smaller, "png", compress_level=9)
     return base64.b64encode(smaller.getvalue()).decode()
+
+
+def _flat_colours(colours: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """The commonest colours among the pixels that match their neighbours above and to the left."""
+    pixels = colours[1:, 1:]
+    is_flat = (pixels == colours[:-1, 1:]) & (pixels == colours[1:, :-1])
+    found, counts = np.unique(pixels[is_flat], return_counts=True)
+    commonest = np.argsort(-counts, kind="stable")[: 256 - EDGE_COLOURS]
+    return found[commonest[counts[commonest] >= SMALLEST_AREA]]

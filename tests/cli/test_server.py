@@ -1,9 +1,13 @@
 """The server extension's hooks must never cost a learner a message or a save."""
 
+import base64
 import copy
+import io
 from unittest import mock
 
+import numpy as np
 from jupyter_client.session import Session
+from PIL import Image
 
 from mllib_cli.notebooks import WIDGET_VIEW
 from mllib_cli.server import no_delay, stills
@@ -46,3 +50,22 @@ def test_in_a_lesson_a_learners_own_widget_is_saved_as_a_note_unless_its_state_i
 
     assert saved({"mllib": {}}) == {"text/plain": stills.NOT_SAVED}
     assert WIDGET_VIEW in saved({"mllib": {}, "widgets": {"state": {}}})
+
+
+def shrunk(pixels):
+    png = io.BytesIO()
+    Image.fromarray(pixels).save(png, "png")
+    smaller = stills.shrink(base64.b64encode(png.getvalue()).decode())
+    return np.asarray(Image.open(io.BytesIO(base64.b64decode(smaller))).convert("RGB"))
+
+
+def test_a_still_keeps_close_shades_exactly_among_many_other_colours():
+    pixels = np.full((100, 300, 3), 255, np.uint8)
+    pixels[..., 0] = 255 - np.arange(300) // 10
+    pixels[:5] = np.random.default_rng(0).integers(256, size=(5, 300, 3))
+    np.testing.assert_array_equal(shrunk(pixels)[5:], pixels[5:])
+
+
+def test_a_still_of_a_photograph_keeps_its_many_colours():
+    pixels = np.random.default_rng(0).integers(256, size=(60, 60, 3), dtype=np.uint8)
+    assert len(np.unique(shrunk(pixels).reshape(-1, 3), axis=0)) > 200
