@@ -1,6 +1,7 @@
 // Shows an explorer's frames and captions, and reports the pointer and the arrow keys to the kernel.
 
 const CAPTION_WIDTH = 61; // ems, at which a caption's lines are counted
+const LETTERS = 105; // that fit on a line of that width
 const RESERVED = 175; // pixels of height, for Jupyter's bars and the start of the caption
 const FULL_SCREEN_MARGIN = 16; // pixels
 const SMALLEST_PICTURE = 440; // pixels wide
@@ -103,10 +104,11 @@ function render({ model, el }) {
   canvas.ariaLabel = model.get("alt");
   status.role = "status";
   verdict.className = "mllib-verdict";
-  caption.tabIndex = 0; // a very long one scrolls
+  caption.tabIndex = 0; // it scrolls, if a wide font leaves it too little room
 
   const paintAt = layeredPainter(canvas);
   const words = caption.appendChild(new Text());
+  let captionLines = model.get("lines");
   let cssWidth = 0; // kept here, because asking the canvas would force a layout on every frame
   let shown = null;
 
@@ -120,6 +122,11 @@ function render({ model, el }) {
     shown = frame;
     if (isSame && frame.look) return;
     words.data = frame.caption ?? "";
+    // A longer caption gains room and keeps it, so that the page does not bob as a slider moves.
+    if (words.length > LETTERS * captionLines) {
+      captionLines = Math.ceil(words.length / LETTERS);
+      if (cssWidth) fit();
+    }
     if (verdict.textContent !== (frame.verdict ?? "")) verdict.textContent = frame.verdict;
     caption.classList.toggle("mllib-failed", Boolean(frame.failed));
     repaint();
@@ -144,7 +151,7 @@ function render({ model, el }) {
   function fit() {
     const [width, height] = model.get("size");
     const ems = el.offsetWidth / parseFloat(getComputedStyle(caption).fontSize);
-    const lines = model.get("lines") * Math.max(1, CAPTION_WIDTH / (ems || CAPTION_WIDTH));
+    const lines = captionLines * Math.max(1, CAPTION_WIDTH / (ems || CAPTION_WIDTH));
     caption.style.height = `${1.45 * Math.ceil(lines)}em`;
     const explorer = el.closest(".mllib-explorer") ?? el;
     const isFull = explorer === document.fullscreenElement;
