@@ -28,7 +28,7 @@ from mllib_course.plots.marks import (
 )
 from mllib_course.plots.naming import name_point
 from mllib_course.plots.quick import label
-from mllib_course.plots.shading import shade
+from mllib_course.plots.shading import shade, shade_by_amount
 from mllib_course.plots.style import (
     BEST,
     CLASS_COLOURS,

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.legend_handler import HandlerBase
@@ -12,12 +11,14 @@ from matplotlib.transforms import offset_copy
 
 from mllib_course.plots.shading import shades
 
+FONT_SIZE = 8.5
 BELOW = 33  # points from the foot of the panel, past its ticks and the name of its axis
+OVERHANG = 65  # points by which a legend may be wider than its panel, as the axes are
 SMALLEST_MARKER = 5.5  # points; any smaller and its shape cannot be made out
 # These widths are multiples of the font's size.
 LETTER = 0.54  # on average
 HANDLE = 1.7  # the sample of a mark
-SCALE = 4.5  # the sample of the shades
+SCALE = 3.5  # the sample of the shades
 GAP = 0.4  # between a sample and its name
 SPACING = 1.2  # between columns
 
@@ -46,7 +47,8 @@ def legend(
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         bbox_transform=offset_copy(axes.transAxes, figure, y=-BELOW, units="points"),
-        ncols=_columns(widths, room=72 * axes.bbox.width / figure.dpi),
+        ncols=_columns(widths, room=72 * axes.bbox.width / figure.dpi + OVERHANG),
+        fontsize=FONT_SIZE,
         frameon=False,
         borderpad=0,
         borderaxespad=0,
@@ -59,6 +61,7 @@ def legend(
         text.set_parse_math(False)  # a class's name may have dollar signs
     for line in key.get_lines():
         line.set_markersize(max(line.get_markersize(), SMALLEST_MARKER))
+        line.set_solid_capstyle("butt")  # or a wide line would reach its name
 
 
 class _ScaleOfShades(HandlerBase):
@@ -77,7 +80,6 @@ def _columns(widths: list[float], room: float) -> int:
     for rows in range(1, len(widths)):
         columns = [widths[first : first + rows] for first in range(0, len(widths), rows)]
         total = sum(max(column) + GAP + SPACING for column in columns)
-        # A legend may reach a little beyond its panel, under the numbers at the side.
-        if rcParams["font.size"] * total < 1.3 * room:
+        if FONT_SIZE * total < room:
             return len(columns)
     return 1

@@ -21,8 +21,8 @@ from mllib_course.plots.terrain import Tracer
 LAYERS = 8  # for each class
 DEEPEST = 0.35  # the opacity of them all together
 OPACITY = 1 - (1 - DEEPEST) ** (1 / LAYERS)
-_PROBABILITIES = 0.5 + 0.5 * (np.arange(LAYERS) + 0.5) / LAYERS
-LEVELS = np.log(_PROBABILITIES / (1 - _PROBABILITIES))  # the z at which each layer begins
+_SHARES = (np.arange(LAYERS) + 0.5) / LAYERS  # how far from unsure to sure each layer begins
+_LEVELS = np.log((1 + _SHARES) / (1 - _SHARES))  # the z there
 TOLERANCE = 0.5  # pixels by which an edge may be straightened
 
 
@@ -33,9 +33,18 @@ def shade(axes: Axes, z: Tracer, colours: Sequence[str | None] = style.CLASS_COL
     """
     below, above = colours
     if below:
-        axes.add_artist(_Layers([z.region(-np.inf, -level) for level in LEVELS], below))
+        axes.add_artist(_Layers([z.region(-np.inf, -level) for level in _LEVELS], below))
     if above:
-        axes.add_artist(_Layers([z.region(level, np.inf) for level in LEVELS], above))
+        axes.add_artist(_Layers([z.region(level, np.inf) for level in _LEVELS], above))
+
+
+def shade_by_amount(axes: Axes, amount: Tracer, most: float, colour: str) -> None:
+    """Shade by something that is not a probability: none at 0, and deepest at `most`.
+
+    If `most` is negative, it is the ground below 0 that is shaded.
+    """
+    bounds = (sorted([share * most, np.copysign(np.inf, most)]) for share in _SHARES)
+    axes.add_artist(_Layers([amount.region(low, high) for low, high in bounds], colour))
 
 
 def shades() -> list[tuple[float, float, float, float]]:

@@ -156,16 +156,16 @@ class LogCurve(Curve):
         super().__init__(axes, steps, top, title, factor)
         highest = np.floor(np.log10(top or 1))
         ticks = 10 ** (highest - np.arange(self.POWERS))
+        axes.set_ylabel(EXCESS)
         axes.set_yscale("asinh", linear_width=ticks[-1] / 4)
         axes.set_yticks([0, *ticks], ["0", *map(tick, ticks)])
         axes.set_yticks([], minor=True)
         axes.set(ylim=(-1.3 * ticks[-1], 3 * (top or 1)))
 
     def draw_cost(self, J: Cost) -> None:
-        """With no minimum to measure from, the cost itself is shown."""
-        self.lowest = self.factor * J.lowest if J.has_minimum else 0
+        """With no minimum, the lowest is the cost that descent gets ever nearer to."""
+        self.lowest = self.factor * J.lowest
         self._draw_goal(0, "lowest possible" if J.has_minimum else "there is no minimum")
-        self.axes.set_ylabel(EXCESS if J.has_minimum else "cost J")
 
     def heights(self, costs: Any) -> Any:
         return costs - self.lowest

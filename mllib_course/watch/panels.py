@@ -14,7 +14,7 @@ from mllib_course.watch.problem import Classification, Problem
 
 STILL_DOTS, MOVING_DOTS = 3000, 400  # more would add only to the time
 CROWD = 600  # with more dots than this, each is drawn small
-SHADING = "f, from 0 to 1"  # in a legend, beside the scale of shades
+SHADING = "f: 0 to 1"  # in a legend, beside the scale of shades
 RIMMED: dict[str, Any] = {"alpha": 1, "markeredgecolor": "white", "markeredgewidth": 0.6}
 GHOST_DOTS: dict[str, Any] = {"color": plots.GHOST, "markersize": 9, "alpha": 0.45, "zorder": 1.8}
 
@@ -137,6 +137,8 @@ class Match(Panel):
             plots.level(axes, 0.5, color=plots.GHOST, linestyle=":")
             view = {"xlim": (-0.5, 1.5), "ylim": (-0.05, 1.05), "ylabel": "predicted probability f"}
             view["xlabel"] = "actual class"
+            fs = np.linspace(*view["ylim"], 200)
+            plots.shade(axes, plots.Tracer(view["xlim"], fs, np.outer(logit(fs), (1, 1))))
         else:
             ends = around(np.array(from_zero(problem.y)), 0.1)
             plots.curve(axes, ends, ends, **plots.BEST)
@@ -152,7 +154,13 @@ class Match(Panel):
 
     def place(self, predicted: Array) -> None:
         """A dot for each of `rows`, at these heights."""
-        plots.dots(self.axes, self.truth, predicted, alpha=0.8, zorder=3, **crowded(len(predicted)))
+        if isinstance(self.problem, Classification):
+            class_dots(
+                self.axes, np.column_stack([self.truth, predicted]), self.problem.y[self.rows]
+            )
+        else:
+            look = {"alpha": 0.8, "zorder": 3} | crowded(len(predicted))
+            plots.dots(self.axes, self.truth, predicted, **look)
         plots.note_if_outside(
             self.axes, (self.truth, predicted), "some are off the chart", "lower right"
         )
@@ -215,7 +223,7 @@ def class_look(count: int) -> dict[str, Any]:
         return crowded(count)
     if count < 10:
         return RIMMED | {"markersize": 9}
-    return RIMMED | {"markersize": 7.5 if count <= 150 else 5.5}
+    return RIMMED | {"markersize": 7 if count <= 150 else 5.5}
 
 
 def class_dots(axes: Axes, points: Array, y: Array, **look: Any) -> None:

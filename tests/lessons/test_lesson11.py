@@ -3,13 +3,14 @@ import math
 import numpy as np
 import pytest
 from matplotlib.lines import Line2D
+from matplotlib.path import Path
 from mllib.explorers import lesson11 as explore
 from sklearn.cluster import KMeans
 from sklearn.metrics import precision_recall_fscore_support
 from sklearn.mixture import GaussianMixture
 
 from mllib import exercises, plots
-from mllib_course.lessons.lesson11.drawing import borders
+from mllib_course.lessons.lesson11.drawing import territory
 
 STEPS, ELBOW, BELL, THRESHOLD = 1, 2, 4, 5
 
@@ -100,7 +101,8 @@ def test_any_centre_can_be_placed_by_keyboard_alone(own, held, moved):
     explorer.controls["held"].value = held
     explorer.picture.arrows = [2, -1]
     np.testing.assert_allclose(explorer.values["placed"].centres, wanted)
-    (ring,) = [m for m in explorer.stage.marks() if isinstance(m, Line2D) and m.get_ms() == 17]
+    dots = [mark for mark in explorer.stage.marks() if isinstance(mark, Line2D)]
+    (ring,) = [mark for mark in dots if mark.get_markerfacecolor() == "none"]
     np.testing.assert_allclose(ring.get_xydata(), wanted[[moved]])
 
     explorer.picture.arrows = [50, -50]  # into the empty corner, where it stops
@@ -108,13 +110,22 @@ def test_any_centre_can_be_placed_by_keyboard_alone(own, held, moved):
     assert "cost is 0.722" in explorer.caption  # that of two clusters
 
 
+def test_the_oval_goes_where_it_is_dragged(own):
+    explorer = own.explorers[5]
+    explorer.point(0, 17, 22)
+    epsilon = explorer.values["epsilon"]
+    explorer.reset()
+    assert epsilon == pytest.approx(own["p"](np.array([[17, 22]])).item(), rel=0.07)
+
+
 @pytest.mark.parametrize("k", [2, 3, 6])
-def test_borders_lie_between_the_two_nearest_centres(k):
-    centres = np.random.default_rng(k).normal(size=(k, 2))
-    ends = borders(centres).reshape(-1, 2)
-    distances = np.sort(np.linalg.norm(ends[:, None] - centres, axis=2))
-    assert len(ends) >= 2 * (k - 1)
-    np.testing.assert_allclose(distances[:, 0], distances[:, 1])
+def test_a_centres_territory_is_where_it_is_the_nearest(k):
+    random = np.random.default_rng(k)
+    centres, places = random.normal(size=(k, 2)), random.uniform(-5, 5, (500, 2))
+    nearest = np.linalg.norm(places[:, None] - centres, axis=2).argmin(axis=1)
+    for j, centre in enumerate(centres):
+        is_inside = Path(territory(centre, centres)).contains_points(places)
+        np.testing.assert_array_equal(is_inside, nearest == j)
 
 
 @pytest.mark.parametrize(

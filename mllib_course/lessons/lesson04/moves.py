@@ -22,6 +22,7 @@ _ACROSS = 0, 0.16, 0.16, 0.43, 0.43, 1, 1, 0.87, 0.87, 0.71, 0.71, 0.5, 0, 0
 _UP = 0, 0, 0.58, 0.58, 0, 0, 1, 1.13, 1.47, 1.47, 1.29, 1.5, 1, 0
 HOUSE = np.column_stack([_ACROSS, _UP])
 STRETCH = np.array([[2.0, 0], [0, 1]])
+COLUMN_COLOURS = plots.MODEL, plots.PATH  # of the arrows that show a matrix's two columns
 # Squared paper: the two ends of each of its lines.
 RULINGS = np.vstack([[(k, -8.0), (k, 8), (-8, k), (8, k)] for k in range(-8, 9)])
 
@@ -35,8 +36,8 @@ def plane(move: Function, inverse: Function) -> live.Explorer:
     held = ("a", "c")  # the column of A whose arrow is being dragged
 
     def backdrop(figure: Figure) -> list[Axes]:
-        titles = "After A: drag an arrow's tip", "Then its inverse (enlarged)"
-        panels = _panels(figure, *titles)
+        titles = "After A: drag an arrow's tip", "Then its inverse\n(enlarged)"
+        panels = _panels(figure, *titles, middle=1.55)
         before, _, back = panels
         _squared_paper(before, RULINGS)
         _arrows(before, np.eye(2))
@@ -53,6 +54,8 @@ def plane(move: Function, inverse: Function) -> live.Explorer:
         _squared_paper(after, rulings)
         _house(after, house)
         _arrows(after, tips)
+        for (x, y), colour in zip(tips, COLUMN_COLOURS, strict=True):
+            plots.handle(after, x, y, colour)
 
         determinant = round(a * d - b * c, 10)  # the sliders' decimals are not exact in binary
         start = f"The determinant is {number(determinant, 4)}"
@@ -80,14 +83,18 @@ def plane(move: Function, inverse: Function) -> live.Explorer:
             held = min(columns, key=lambda column: math.dist([now[name] for name in column], here))
         return dict(zip(held, here, strict=True))
 
-    start = {"a": 1.5, "b": 0.5, "c": 0.5, "d": 1.0}
+    first, second = COLUMN_COLOURS
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 4),
         drag={1: to_column},
         alt="A drawing of a house on a grid, then bent by a matrix, then restored by its inverse.",
-        **{name: live.slider(name, value, -2, 2, 0.05) for name, value in start.items()},
-        rounded=live.toggle("round the moved points to one decimal"),
+        a=live.slider("a", 1.5, -2, 2, 0.05, colour=first),
+        b=live.slider("b", 0.5, -2, 2, 0.05, colour=second),
+        c=live.slider("c", 0.5, -2, 2, 0.05, colour=first),
+        d=live.slider("d", 1.0, -2, 2, 0.05, colour=second),
+        rounded=live.rare(live.toggle("round the moved points to one decimal")),
     )
 
 
@@ -127,7 +134,7 @@ def your_product(product: Function) -> live.Explorer:
         lambda figure: _panels(figure, *titles, reach=3.2),
         draw,
         alt="A house, stretched and then turned, and turned and then stretched.",
-        angle=live.slider("turn (degrees)", 45, 0, 360, 5),
+        angle=live.slider("turn (degrees)", 45, 0, 360, 5, colour=plots.DATA),
     )
 
 
@@ -156,7 +163,7 @@ def your_undo(undo: Function) -> live.Explorer:
         backdrop,
         draw,
         alt="A house, the same house stretched and turned, and your attempt to restore it.",
-        angle=live.slider("turn (degrees)", 60, 0, 360, 5),
+        angle=live.slider("turn (degrees)", 60, 0, 360, 5, colour=plots.DATA),
     )
 
 
@@ -166,9 +173,12 @@ def _turn(degrees: float) -> Array:
     return np.array([[cos, -sin], [sin, cos]])
 
 
-def _panels(figure: Figure, *titles: str, reach: float = 2.5) -> list[Axes]:
-    """The house as it starts, and then an empty panel for each title."""
-    panels = list(figure.subplots(1, 3, subplot_kw={"box_aspect": 1}))
+def _panels(figure: Figure, *titles: str, reach: float = 2.5, middle: float = 1) -> list[Axes]:
+    """The house as it starts, and then an empty panel for each title.
+
+    The middle panel is `middle` times as wide as the others.
+    """
+    panels = list(figure.subplots(1, 3, width_ratios=(1, middle, 1), subplot_kw={"box_aspect": 1}))
     for axes, title in zip(panels, ("Before", *titles), strict=True):
         axes.axhline(0, color=plots.GHOST, linewidth=0.7, zorder=0.5)
         axes.axvline(0, color=plots.GHOST, linewidth=0.7, zorder=0.5)
@@ -193,13 +203,10 @@ def _house(axes: Axes, corners: Array) -> None:
 
 def _arrows(axes: Axes, tips: Array) -> None:
     """From the origin to each of two tips, numbered like the columns that they show."""
-    tip = tips @ (1, 1j)  # as complex numbers, which turn by multiplication
-    way = np.exp(1j * np.angle(tip))
-    barb = np.minimum(np.abs(tip), 0.25) * way
-    strokes = np.concatenate([0 * tip, tip - barb * np.exp(0.45j), tip - barb * np.exp(-0.45j)])
-    ends = np.tile(tip, 3)
-    look = {"color": plots.MODEL, "linewidth": 2, "zorder": 3, "solid_capstyle": "round"}
-    plots.segments(axes, strokes.real, strokes.imag, ends.real, ends.imag, **look)
-    for name, place in zip("12", tip + 0.35 * way * np.exp([-0.8j, 0.8j]), strict=True):
-        font: dict[str, Any] = {"ha": "center", "va": "center", "weight": "bold", "clip_on": True}
-        axes.text(place.real, place.imag, name, color=plots.MODEL, **font)
+    # As complex numbers, which turn by multiplication.
+    for name, tip, colour in zip("12", tips @ (1, 1j), COLUMN_COLOURS, strict=True):
+        back = min(abs(tip), 0.25) * np.exp(1j * np.angle(tip))
+        ends = np.array([0, tip - back * np.exp(0.45j), tip - back * np.exp(-0.45j)])
+        look = {"color": colour, "linewidth": 2.2, "zorder": 3, "solid_capstyle": "round"}
+        plots.segments(axes, ends.real, ends.imag, tip.real, tip.imag, **look)
+        plots.name_point(axes, (tip.real, tip.imag), name, colour, gap=13)

@@ -175,10 +175,10 @@ def shapes() -> live.Explorer:
         draw,
         figsize=(WIDTH, 2.4),
         alt="Two empty grids of adjustable shape, and the grid that results from combining them.",
-        a_rows=live.slider("A: rows", 4, 1, LARGEST),
-        b_rows=live.slider("B: rows", 3, 1, LARGEST),
-        a_columns=live.slider("A: columns", 3, 1, LARGEST),
-        b_columns=live.slider("B: columns", 2, 1, LARGEST),
+        a_rows=live.slider("A: rows", 4, 1, LARGEST, colour=plots.DATA),
+        b_rows=live.slider("B: rows", 3, 1, LARGEST, colour=plots.MODEL),
+        a_columns=live.slider("A: columns", 3, 1, LARGEST, colour=plots.DATA),
+        b_columns=live.slider("B: columns", 2, 1, LARGEST, colour=plots.MODEL),
         sign=live.choice("operation", {"A @ B": "@", "A − B": "−"}),
     )
 

@@ -67,7 +67,9 @@ def one_power(x: ArrayLike, y: ArrayLike, fit_power: Function) -> live.Explorer:
         )
 
     alt = "The examples against x with a curve, and against a power of x with a line."
-    return live.Explorer(backdrop, draw, alt=alt, p=live.slider("power p", 1.0, -3, 3, 0.05))
+    return live.Explorer(
+        backdrop, draw, alt=alt, p=live.slider("power p", 1.0, -3, 3, 0.05, colour=plots.MODEL)
+    )
 
 
 class Polynomial(Panel):
@@ -126,5 +128,5 @@ def your_gradient(
         return descent.draw(panels, np.zeros(degree + 1), alpha, steps)
 
     alt = "A regularised polynomial fit and its parameters, with the right ones in grey."
-    lambda_ = live.log_slider("lambda", 3, 0.1, 10 * data.m)
+    lambda_ = live.log_slider("lambda", 3, 0.1, 10 * data.m, colour=plots.MODEL)
     return live.Explorer(backdrop, draw, alt=alt, lambda_=lambda_)

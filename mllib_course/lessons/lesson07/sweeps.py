@@ -50,7 +50,8 @@ class Setting(NamedTuple):
         plots.curve(axes, across, axes.get_ylim(), linestyle=":", linewidth=0.9, zorder=1)
         for curve, look in zip(errors.T, (TRAINING, VALIDATION), strict=True):
             plots.path(axes, places, curve, lw=1.8, markevery=[now], markersize=8, **look)
-        plots.optimum(axes, places[best], errors[best, 1], markersize=12)
+        plots.optimum(axes, places[best], errors[best, 1], markersize=14)
+        plots.name_point(axes, (places[best], errors[best, 1]), "best", plots.OPTIMUM)
 
 
 class Results(NamedTuple):
@@ -77,8 +78,8 @@ def overfitting(
     sizes = sorted({min(size, problem.m) for size in (m, problem.m, *SIZES)})
     setting = Setting("m", "examples m (log scale)", sizes, sizes[::-4], _log)
     cases = [[(problem.x[:k], problem.y[:k], degree) for k in sizes] for degree in DEGREES]
-    size = live.list_slider("training examples", min(m, problem.m), sizes)
-    degree = live.slider("degree", 8, 1, DEGREES[-1])
+    size = live.list_slider("training examples", min(m, problem.m), sizes, colour=plots.DATA)
+    degree = live.slider("degree", 8, 1, DEGREES[-1], colour=plots.MODEL)
     return _sweep(Fits(problem, validation, fit, error, cases), setting, degree=degree, other=size)
 
 
@@ -89,8 +90,8 @@ def regularisation(
     """fit(x, y, degree, lambda_) on the training examples, judged by error(f, x, y)."""
     problem = Regression(*training, features=1)
     cases = [[(problem.x, problem.y, degree, each) for each in LAMBDAS] for degree in DEGREES]
-    lambda_ = live.list_slider("lambda", 0, LAMBDAS)
-    degree = live.slider("degree", 10, 1, DEGREES[-1])
+    lambda_ = live.list_slider("lambda", 0, LAMBDAS, colour=plots.MODEL)
+    degree = live.slider("degree", 10, 1, DEGREES[-1], colour=plots.MODEL)
     fits = Fits(problem, validation, fit, error, cases)
     return _sweep(fits, LAMBDA, other=lambda_, degree=degree)
 
@@ -112,7 +113,7 @@ def other_splits(
     fits.validation_sets = [(x[rows[problem.m :]], y[rows[problem.m :]]) for rows in orders]
 
     def backdrop(figure: Figure) -> Any:
-        panels = figure.subplots(1, 3, width_ratios=(1.45, 1, 1))
+        panels = figure.subplots(1, 3, width_ratios=(1.7, 1, 1))
         cloud, by_degree, tally = panels
         fits.frame(cloud, by_degree)
         plots.legend(by_degree, {"median validation": plots.GHOSTLY})
@@ -144,11 +145,12 @@ def other_splits(
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.7),
         play="split",
         interval=500,
         alt="The fit and its errors by degree for one split, and how often each degree is best.",
-        split=live.slider("split", 1, 1, SPLITS),
-        degree=live.slider("degree", 6, 1, DEGREES[-1]),
+        split=live.slider("split", 1, 1, SPLITS, colour=plots.DATA),
+        degree=live.slider("degree", 6, 1, DEGREES[-1], colour=plots.MODEL),
     )
 
 
@@ -227,7 +229,7 @@ def _sweep(fits: Fits, setting: Setting, **controls: Any) -> live.Explorer:
     """`fits` has a case for each degree and each stop of the setting."""
 
     def backdrop(figure: Figure) -> Any:
-        panels = figure.subplots(1, 3, width_ratios=(1.45, 1, 1))
+        panels = figure.subplots(1, 3, width_ratios=(1.7, 1, 1))
         cloud, by_degree, by_other = panels
         fits.frame(cloud, by_degree)
         setting.frame(by_other, fits.problem)
@@ -248,4 +250,4 @@ def _sweep(fits: Fits, setting: Setting, **controls: Any) -> live.Explorer:
         )
 
     alt = f"A polynomial fit, and its training and validation errors by degree and {setting.name}."
-    return live.Explorer(backdrop, draw, alt=alt, **controls)
+    return live.Explorer(backdrop, draw, figsize=(9, 3.7), alt=alt, **controls)

@@ -12,6 +12,7 @@ from mllib import logistic
 from mllib.inputs import Array
 from mllib.scores import confusion as right_confusion
 from mllib_course import live, plots
+from mllib_course.lessons.lesson09.curve import name_sides
 from mllib_course.lessons.lesson09.exercises import EXERCISES
 from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.curves import Curve
@@ -29,7 +30,7 @@ def descent(X: ArrayLike, y: ArrayLike, descend: Function) -> live.Explorer:
     """The boundary and cost curve of descend(X, y, w, b, alpha, steps), a list of (w, b)."""
     learners = Descent.by_loop(Classification(X, y, features=2), descend, STEPS)
     alpha = alpha_slider(learners.problem.J.limit, 0.05, high=17, low=0.002)
-    step = live.slider("step", STEPS, 0, STEPS)
+    step = live.slider("step", STEPS, 0, STEPS, colour=plots.MODEL)
     return _boundary_explorer(learners, play="step", interval=120, alpha=alpha, step=step)
 
 
@@ -66,11 +67,11 @@ def threshold(
     f = logistic.predict(problem.X, w, b)
     names = problem.target.classes
     rows = problem.sample(STILL_DOTS)
-    heights = problem.y + np.random.default_rng(0).uniform(-0.36, 0.36, len(f))
+    heights = problem.y + np.random.default_rng(0).uniform(-0.33, 0.33, len(f))
     point = np.append(w, b)
 
     def backdrop(figure: Figure) -> list[Any]:
-        plane, strip, table = figure.subplots(1, 3, width_ratios=(1.1, 1.4, 0.95))
+        plane, strip, table = figure.subplots(1, 3, width_ratios=(1.05, 1.5, 0.95))
         boundary = Boundary(plane, problem, shading="")  # the strip is the scale of its shades
         z = boundary.plane.tracer(boundary.z(point))
         plots.shade(plane, z)
@@ -82,8 +83,10 @@ def threshold(
         plane, z, strip, table = panels
         plots.curve(plane, *z.lines(logit(threshold)))
         plots.segments(strip, threshold, -1, threshold, 2, color=plots.MODEL, linewidth=2.2)
+        plots.handle(strip, threshold, 0.5, ways="x")
+        name_sides(strip, threshold, 0.5, names, gap=14)
         wrong = rows[(f[rows] >= threshold) != problem.y[rows]]
-        plots.rings(strip, f[wrong], heights[wrong], plots.INK, markeredgewidth=0.7)
+        plots.rings(strip, f[wrong], heights[wrong])
         counts = confusion(f, problem.y, threshold)
         for (truth, predicted), count in np.ndenumerate(counts):
             size = 17 if len(f) < 10_000 else 13

@@ -15,7 +15,7 @@ from mllib_course.lessons.lesson09.exercises import EXERCISES
 from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.curves import Parabola
 from mllib_course.watch.learners_descent import Descent
-from mllib_course.watch.maps import Map
+from mllib_course.watch.maps import Map, name_minimum
 from mllib_course.watch.panels import Fit, logit
 from mllib_course.watch.problem import Classification, alpha_slider
 from mllib_course.watch.walking import walk
@@ -35,7 +35,7 @@ def your_cost(x: ArrayLike, y: ArrayLike, cost: Function) -> live.Explorer:
     reach = 4 + 29 * abs(b)
 
     def backdrop(figure: Figure) -> tuple[Fit, Parabola]:
-        fit, curve = figure.subplots(1, 2)
+        fit, curve = figure.subplots(1, 2, width_ratios=(1, 1.15))
         along = Parabola(curve, problem, "The cost along w", span, (b - reach / 2, b + reach / 2))
         return Fit(fit, problem, "The model"), along
 
@@ -48,25 +48,25 @@ def your_cost(x: ArrayLike, y: ArrayLike, cost: Function) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
-        figsize=(9, 2.8),
+        figsize=(9, 3.1),
         drag={1: live.sets("w")},
         alt="The model's curve over the examples, and your cost plotted against w.",
-        w=live.span_slider("w", w, *span),
-        b=live.span_slider("b", b, b - reach, b + reach, stops=80),
+        w=live.span_slider("w", w, *span, colour=plots.MODEL),
+        b=live.span_slider("b", b, b - reach, b + reach, stops=80, colour=plots.MODEL),
     )
 
 
 @live.follows_edits
 def curve_and_cost(x: ArrayLike, y: ArrayLike, predict: Function, cost: Function) -> live.Explorer:
     """predict(X, w, b) over the data, beside a contour map of cost(X, y, w, b)."""
-    problem = _problem(x, y)
+    problem = _problem(x, y).widened(1.35)
     cost = Answer(cost, EXERCISES["logistic_cost"], finite=False)
     predict = Answer(predict, logistic.predict, "prediction")
     rows = problem.sample(400)
 
     def backdrop(figure: Figure) -> tuple[Fit, Map]:
-        fit, ground = figure.subplots(1, 2, width_ratios=(1.6, 1))
-        contours = Map(ground, problem, "The cost: click or drag")
+        fit, ground = figure.subplots(1, 2, width_ratios=(1, 1.15))
+        contours = Map(ground, problem, "The cost: click or drag", drag="xy")
         contours.draw_cost(problem.J, problem.heights_by(cost))
         return Fit(fit, problem, "The model, and its residuals"), contours
 
@@ -90,6 +90,7 @@ def curve_and_cost(x: ArrayLike, y: ArrayLike, predict: Function, cost: Function
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 4),
         drag={1: live.sets("w", "b")},
         alt="A sigmoid over the examples with its residuals, and a contour map of the log loss.",
         **problem.sliders(problem.from_z_scores(1, 2)),
@@ -123,11 +124,16 @@ def two_costs(x: ArrayLike, y: ArrayLike, gradient: Function) -> live.Explorer:
         return ((f - y) * f * (1 - f)).dot(X) / len(y), 0
 
     def backdrop(figure: Figure) -> list[Any]:
-        left, right, fit = figure.subplots(1, 3, width_ratios=(1, 1, 1.05))
-        maps = Map(left, problem, "Log loss: click to start"), Map(right, problem, "Squared error")
+        left, right, fit = figure.subplots(1, 3, width_ratios=(1, 1, 0.72))
+        maps = (
+            Map(left, problem, "Log loss: drag the start", drag="xy"),
+            Map(right, problem, "Squared error", drag="xy"),
+        )
         for each, height in zip(maps, (None, squared_error), strict=True):
             _, grid, heights = each.survey(problem.J, height, 61)
             plots.contours(each.axes, grid[..., 0], grid[..., 1], heights, rings=12, even=True)
+        if problem.J.has_minimum:
+            plots.optimum(left, *problem.J.best)
         return [*maps, Fit(fit, problem, "Where each ends")]
 
     @compared(by_logs.answer)
@@ -140,6 +146,8 @@ def two_costs(x: ArrayLike, y: ArrayLike, gradient: Function) -> live.Explorer:
         for contours, path, dashes in ((log_map, log_path, "-"), (squared_map, squared_path, ":")):
             contours.show(None, path, None)
             fit.mark(path[-1], linestyle=dashes)
+        if problem.J.has_minimum:
+            name_minimum(log_map.axes, problem.J.best)
         return (
             f"After {len(log_path) - 1} steps, the log loss (solid curve) gets "
             f"{problem.mistakes(log_path[-1]):,} of {problem.m:,} examples wrong, and squared "
@@ -149,7 +157,7 @@ def two_costs(x: ArrayLike, y: ArrayLike, gradient: Function) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
-        figsize=(9, 3.1),
+        figsize=(9, 3.5),
         drag={0: live.sets("w", "b"), 1: live.sets("w", "b")},
         alt="Descent on maps of the log loss and of squared error, and the two models it ends at.",
         **problem.start_sliders(problem.place(0.15, 0.95)),

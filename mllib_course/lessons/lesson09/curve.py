@@ -1,9 +1,13 @@
 """Why a line fails on labels, and the sigmoid and the loss that take its place."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import offset_copy
 from numpy.typing import ArrayLike
 
 from mllib import linear, logistic
@@ -16,6 +20,7 @@ from mllib_course.watch.problem import Classification
 from mllib_course.words import number, round_step
 
 ADDED = 5  # examples of class 1, for the reader to move
+LETTER = 4.7  # the average width of a letter in a label, in points
 
 
 def line_on_labels(x: ArrayLike, y: ArrayLike) -> live.Explorer:
@@ -33,7 +38,7 @@ def line_on_labels(x: ArrayLike, y: ArrayLike) -> live.Explorer:
 
     def backdrop(figure: Figure) -> Axes:
         title = "A straight line through the labels"
-        return Fit(figure.subplots(), problem, title, xlim=xlim, ylim=(-0.3, 1.5)).axes
+        return Fit(figure.subplots(), problem, title, xlim=xlim, ylim=(-0.45, 1.5)).axes
 
     def draw(axes: Axes, place: float) -> str:
         extra = place + notch * (np.arange(ADDED) - ADDED // 2)
@@ -41,9 +46,11 @@ def line_on_labels(x: ArrayLike, y: ArrayLike) -> live.Explorer:
         cut = (0.5 - line.b) / line.w
         missed = x[(line.predict(x) < 0.5) & (y == 1)]
         plots.current(axes, extra, np.ones(ADDED), markeredgecolor=plots.INK, **plots.CLASSES[1])
+        plots.handle(axes, place, 1.27, plots.CLASS_COLOURS[1], "x")
         plots.line(axes, line.w, line.b)
         plots.segments(axes, cut, -1, cut, 1.2, color=plots.MODEL, linestyle="--")
-        plots.rings(axes, missed[:400], np.ones_like(missed[:400]))
+        name_sides(axes, cut, -0.33, (zero, one) if line.w > 0 else (one, zero))
+        plots.rings(axes, missed[:400], np.ones_like(missed[:400]), markersize=11)
         return (
             f"The line reaches 0.5 at x = {number(cut)}. It calls {len(missed):,} of the "
             f"{y.sum():,.0f} real '{one}' examples '{zero}': they are ringed."
@@ -53,10 +60,12 @@ def line_on_labels(x: ArrayLike, y: ArrayLike) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
-        figsize=(9, 2.8),
+        figsize=(9, 3.1),
         drag={0: live.sets("place")},
         alt="Examples at heights 0 and 1, a line through them, and five more that can be moved.",
-        place=live.span_slider(label, near, min(near, far), max(near, far), stops=80),
+        place=live.span_slider(
+            label, near, min(near, far), max(near, far), stops=80, colour=plots.CLASS_COLOURS[1]
+        ),
     )
 
 
@@ -89,7 +98,7 @@ def your_sigmoid(x: ArrayLike, y: ArrayLike, sigmoid: Function) -> live.Explorer
     return live.Explorer(
         backdrop,
         draw,
-        figsize=(9, 2.8),
+        figsize=(9, 3.1),
         alt="The S-shaped sigmoid, and the same curve stretched and shifted over the examples.",
         **problem.sliders(problem.from_z_scores(2, 0)),
     )
@@ -104,7 +113,7 @@ def plot_losses(loss: Function) -> None:
     except learner.LearnerError as error:
         print(error)
         return
-    figure, panels = plt.subplots(1, 2, figsize=(9, 2.5), sharey=True)
+    figure, panels = plt.subplots(1, 2, figsize=(9, 2.8), sharey=True)
     for y, axes in enumerate(panels):
         if loss.fault:
             plots.ghost(axes, f, _log_loss(f, y))
@@ -115,6 +124,25 @@ def plot_losses(loss: Function) -> None:
     panels[0].set_ylabel("loss")
     plots.legend(panels[0])
     plt.show()
+
+
+def name_sides(axes: Axes, x: float, y: float, classes: Sequence[str], gap: float = 5) -> None:
+    """Which class is predicted to the left of x, and which to the right, `gap` points away.
+
+    A name is left out if the panel has no room for it.
+    """
+    left, right = classes
+    here, _ = axes.transData.transform((x, y))
+    sides = (
+        (f"← says {left}", -gap, "right", here - axes.bbox.x0),
+        (f"says {right} →", gap, "left", axes.bbox.x1 - here),
+    )
+    figure: Any = axes.figure
+    for text, shift, anchor, room in sides:
+        is_in_view = 0 < room < axes.bbox.width
+        if is_in_view and gap + LETTER * len(text) < 72 * room / figure.dpi:
+            beside = offset_copy(axes.transData, figure, shift, units="points")
+            plots.label(axes, x, y, text, beside, ha=anchor, va="center", size=8.5)
 
 
 def crossing(w: float, b: float) -> str:

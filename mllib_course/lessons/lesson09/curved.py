@@ -16,7 +16,7 @@ from mllib_course.watch.problem import Classification
 from mllib_course.words import number
 
 LAMBDAS = (*(float(f"{k}e{power}") for power in range(-6, 2) for k in (1, 1.5, 2, 3, 5, 7)), 100)
-TRAINING = {"color": plots.DATA, "linewidth": 1.8, "linestyle": "--"}
+TRAINING = {"color": plots.DATA, "linewidth": 1.8, "linestyle": (0, (3, 1))}
 HELD_OUT = {"color": plots.ERROR, "linewidth": 1.8}
 
 

@@ -15,12 +15,9 @@ from mllib_course.lessons.lesson10.playground import (
     Playground,
     Points,
 )
-from mllib_course.plots.shading import LEVELS
 from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.panels import SHADING
 from mllib_course.words import number, rounded
-
-DEPTH = LEVELS[-1]  # what an SVM's z is multiplied by, so that the deepest shade begins at ±1
 
 
 @live.follows_edits
@@ -92,7 +89,7 @@ def kernels(
         if abs(lambda_ * a - t * shortfalls).max() > 1e-3:
             fit.differs("At the minimum, each example's say is its shortfall divided by lambda.")
         z_probes = similarity.guarding(lambda: bumps(a, to_probes, width) + b)
-        accuracy = playground.show_fit(panels, rows, K @ a + b, DEPTH * z_probes)
+        accuracy = playground.show_fit(panels, rows, K @ a + b, z_probes, _shade_by_z)
         training, _ = panels
         plots.rings(
             training,
@@ -107,7 +104,7 @@ def kernels(
     return playground.explorer(
         draw,
         "A support vector machine's boundary between two classes.",
-        "z, from −1 to 1",
+        "z: −1 to 1",
         width=live.log_slider(
             "width", unit, rounded(unit / 10), rounded(unit * 10), finer, colour=plots.MODEL
         ),
@@ -140,6 +137,11 @@ def your_similarity(similarity: Function) -> live.Explorer:
         alt="A bell-shaped bump, 1 at its centre, that widens with the slider.",
         width=live.slider("width", 0.8, 0.2, 3, 0.02, colour=plots.MODEL),
     )
+
+
+def _shade_by_z(axes: Axes, z: plots.Tracer) -> None:
+    for most, colour in zip((-1, 1), plots.CLASS_COLOURS[:2], strict=True):
+        plots.shade_by_amount(axes, z, most, colour)
 
 
 def _gaussian(squared_distance: Array, width: float) -> Array:

@@ -82,12 +82,19 @@ class Playground(Plane):
         explorer.attach(button)
         return explorer
 
-    def show_fit(self, panels: list[Axes], rows: Array, z_rows: Array, z_probes: Array) -> str:
+    def show_fit(
+        self,
+        panels: list[Axes],
+        rows: Array,
+        z_rows: Array,
+        z_probes: Array,
+        shade: Function = plots.shade,
+    ) -> str:
         """Both panels, from z at the training rows and at `probes`."""
         training, held_out = panels
         z_grid, z_held = np.split(z_probes, [len(self.grid)])
         z = self.tracer(z_grid)
-        plots.shade(training, z)
+        shade(training, z)
         boundary = z.lines(0)
         plots.curve(training, *boundary)
         plots.curve(held_out, *boundary, linewidth=1.6)

@@ -44,13 +44,15 @@ def three_species(
         bars.axvline(0.5, color=plots.GHOST, linestyle=":", linewidth=1.2)
         bars.set(ylim=(len(names) - 0.4, -0.6), yticks=classes, yticklabels=names, xlim=(0, 1.18))
         bars.set(xlabel="probability f", title="What each classifier says", xticks=(0, 0.5, 1))
-        return plane.frame(regions, labels, "Click or drag to place a new example"), bars
+        return plane.frame(regions, labels, "Drag the new example"), bars
 
     @compared(probabilities)
     def draw(panels: tuple[Axes, Axes], x1: float, x2: float, alone: int) -> str:
         regions, bars = panels
         f = probabilities(np.array([[x1, x2]]), table=(1, len(names)))[0]
-        plots.current(regions, x1, x2, marker="X", markersize=13, color=plots.INK)
+        x, y = np.clip((x1, x2), plane.low, plane.high)  # a slider's round ends may be just outside
+        plots.handle(regions, x, y, plots.INK)
+        plots.name_point(regions, (x, y), "new example", plots.INK, gap=14)
         for k in classes:
             look = {"color": plots.CLASS_COLOURS[k], "linewidth": 24, "solid_capstyle": "butt"}
             plots.curve(bars, (0, f[k]), (k, k), **look)
@@ -61,7 +63,10 @@ def three_species(
         return f"{who}. The likeliest class is {names[f.argmax()]}. {total}"
 
     start = X.mean(axis=0) + X.std(axis=0) * (-0.3, -0.3)
-    x1, x2 = map(live.span_slider, words, start, plane.low, plane.high, (60, 60))
+    x1, x2 = (
+        live.span_slider(*each, stops=60, colour=plots.INK)
+        for each in zip(words, start, plane.low, plane.high, strict=True)
+    )
     views = {f"{name} against the rest": k for k, name in enumerate(names)}
     return live.Explorer(
         backdrop,
@@ -90,7 +95,7 @@ def margins(X: ArrayLike, y: ArrayLike, names: Sequence[str], margin: Function) 
     colours = [plots.CLASS_COLOURS[k] for k in pair]
     centre = (X.min(axis=0) + X.max(axis=0)) / 2
     size = np.ptp(X, axis=0)
-    plane = Plane(centre + np.outer((-0.5, 0.5), np.maximum(size, size.max() / 1.5)))
+    plane = Plane(centre + np.outer((-0.5, 0.5), size.max() * np.array([1.25, 1])))
     # Turning about an origin that is far away would swing the boundary out of view.
     is_origin_outside = (abs(centre) > size / 2).any()
     pivot = centre if is_origin_outside else np.zeros(2)
@@ -107,7 +112,7 @@ def margins(X: ArrayLike, y: ArrayLike, names: Sequence[str], margin: Function) 
     reach = 0.4 * size.max() + most - unshifted
 
     def backdrop(figure: Figure) -> tuple[Axes, Axes]:
-        street, curve = figure.subplots(1, 2, width_ratios=(1.2, 1))
+        street, curve = figure.subplots(1, 2, width_ratios=(1.35, 1))
         for k in pair:
             look = plots.CLASSES[k] | class_look(len(y)) | {"label": names[k]}
             plots.data(street, *some(X[y == k]).T, **look)
@@ -130,6 +135,7 @@ def margins(X: ArrayLike, y: ArrayLike, names: Sequence[str], margin: Function) 
         width = margin(X, t, 2 * w, 2 * b)
         _show_margin(street, plane.tracer(plane.grid @ w + b), max(width, 0), colours)
         plots.current(curve, angle, width)
+        plots.name_point(curve, (best, most), "widest", plots.OPTIMUM)
         plots.note_if_outside(curve, (angle, width), corner="lower left")
         return _ring_the_nearest(street, X, t * (X @ w + b), width, most)
 

@@ -11,7 +11,7 @@ from mllib.inputs import Array
 from mllib.scores import confusion
 from mllib_course import learner, live, plots
 from mllib_course.watch.answers import Answer, Function, compared
-from mllib_course.watch.panels import Plane
+from mllib_course.watch.panels import Plane, class_look
 from mllib_course.words import number
 
 RADIUS, TEXTURE = "radius of the nuclei", "texture of the nuclei"
@@ -49,6 +49,7 @@ def bell(x: Array, gaussian: Function) -> live.Explorer:
         heights, at_x, curve = np.split(densities, [len(marks), len(marks) + len(x)])
         plots.curve(axes, grid, curve)
         plots.segments(axes, marks, 0, marks, heights, color=plots.MODEL, ls=":", linewidth=1.3)
+        plots.handle(axes, mu, min(heights[1], 0.93 * axes.get_ylim()[1]), ways="x")
         plots.note_if_outside(axes, (mu, heights[1]), "↑ the peak is off the chart")
         fit = np.log(np.maximum(at_x, 1e-300)).mean()
         near = fit > best - 5e-4
@@ -62,11 +63,13 @@ def bell(x: Array, gaussian: Function) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
-        figsize=(9, 2.8),
+        figsize=(9, 3),
         drag={0: live.sets("mu")},
         alt="A histogram of tumour radii, with a bell curve whose centre and width can be changed.",
-        mu=live.slider("mu", float(round(x.mean() + x.std())), low + 2, high - 2, 0.1),
-        sigma=live.slider("sigma", 1.2, 0.5, 5, 0.1),
+        mu=live.slider(
+            "mu", float(round(x.mean() + x.std())), low + 2, high - 2, 0.1, colour=plots.MODEL
+        ),
+        sigma=live.slider("sigma", 1.2, 0.5, 5, 0.1, colour=plots.MODEL),
     )
 
 
@@ -75,14 +78,15 @@ def threshold(X: Array, y: Array, p: Function, scores: Function) -> live.Explore
     """Which rows have p(X) < epsilon, and the precision, recall and F1 of scores(flagged, y)."""
     p = Answer(p, None)
     scores = Answer(scores, _scores, "precision", "recall", "F1")
-    slider = live.log_slider("epsilon", 0.005, 1e-6, 0.02)
+    slider = live.log_slider("epsilon", 0.005, 1e-6, 0.02, colour=plots.MODEL)
     epsilons = [stop for _, stop in slider.options]
     table = {}
 
     def backdrop(figure: Figure) -> ThresholdScene:
-        plane, curves = figure.subplots(1, 2)
+        plane, curves = figure.subplots(1, 2, width_ratios=(1.3, 1))
         densities, ovals = _frame_and_measure(plane, X, p, TEXTURE)
-        plots.classes(plane, X[:, 0], X[:, 1], y, ["benign", "malignant"])
+        plane.set_title("Shaded by density: drag the oval")
+        plots.classes(plane, X[:, 0], X[:, 1], y, ["benign", "malignant"], **class_look(len(y)))
         plots.rings(plane, [], [], plots.MODEL, label="flagged")
         plots.legend(plane)
 
@@ -92,9 +96,9 @@ def threshold(X: Array, y: Array, p: Function, scores: Function) -> live.Explore
         curves.plot(epsilons, recall, ":", color=plots.ERROR, lw=1.8, label="recall")
         curves.plot(epsilons, f1, label="F1", **plots.THIN)
         plots.legend(curves)
-        curves.set(xscale="log", xlim=(epsilons[0], epsilons[-1]), ylim=(-0.02, 1.04))
+        curves.set(xscale="log", xlim=(epsilons[0] / 1.6, epsilons[-1] * 1.6), ylim=(-0.02, 1.04))
         labels = {"xlabel": "epsilon (log scale)", "ylabel": "precision, recall and F1"}
-        plots.frame(curves, title="Click to choose epsilon", **labels)
+        plots.frame(curves, title="Or drag epsilon", **labels)
         return ThresholdScene(plane, curves, densities, ovals)
 
     @compared(p, scores)
@@ -102,21 +106,28 @@ def threshold(X: Array, y: Array, p: Function, scores: Function) -> live.Explore
         plane, curves, densities, ovals = scene
         flagged = densities < epsilon
         precision, recall, f1 = table[epsilon]
-        plots.curve(plane, *ovals.lines(np.log(epsilon)))
-        plots.rings(plane, X[flagged, 0], X[flagged, 1], plots.MODEL)
-        plots.bars(curves, epsilon, 0.12, 1.04, linewidth=1.2)
-        plots.current(curves, epsilon, f1)
+        oval = ovals.lines(np.log(epsilon))
+        plots.curve(plane, *oval)
+        if np.isfinite(oval).any():
+            plots.handle(plane, *oval[:, np.nanargmax(oval[0])], ways="x")
+        plots.rings(plane, X[flagged, 0], X[flagged, 1], plots.MODEL, markersize=11)
+        plots.bars(curves, epsilon, -0.02, 1.04, linewidth=1.2)
+        plots.handle(curves, epsilon, f1, ways="x")
         return (
             f"Outside the oval, {(flagged & (y == 1)).sum()} of the {(y == 1).sum()} malignant "
             f"tumours are flagged, and so are {(flagged & (y == 0)).sum()} of the {(y == 0).sum()} "
             f"benign ones. Precision is {precision:.2f}, recall {recall:.2f} and F1 {f1:.2f}."
         )
 
+    def through(pointer: live.Pointer) -> dict[str, float]:
+        """The epsilon whose oval passes through the pointer."""
+        return {"epsilon": p(np.array([[pointer.x, pointer.y]]), density=(1,))[0]}
+
     return live.Explorer(
         backdrop,
         draw,
-        figsize=(9, 3.5),
-        drag={1: live.sets("epsilon")},
+        figsize=(9, 4),
+        drag={0: through, 1: live.sets("epsilon")},
         alt="Tumours outside an oval are flagged. Beside it, precision, recall and F1 by epsilon.",
         epsilon=slider,
     )
@@ -124,7 +135,7 @@ def threshold(X: Array, y: Array, p: Function, scores: Function) -> live.Explore
 
 def blind_spot(X: Array, odd: Array, p: Function) -> None:
     """Radius against perimeter, with the contour of p that passes through an odd example."""
-    axes = plt.figure(figsize=(5.5, 3.1)).subplots()
+    axes = plt.figure(figsize=(6, 3.5)).subplots()
     p = Answer(p, None)
     plots.data(axes, *X.T, markersize=3.5, label="benign tumours")
     try:
@@ -141,7 +152,7 @@ def blind_spot(X: Array, odd: Array, p: Function) -> None:
 
 
 def _frame_and_measure(axes: Axes, X: Array, p: Answer, ylabel: str) -> tuple[Array, plots.Tracer]:
-    """Frame the examples. Return p at each, and the contours of log p, which are smoother."""
+    """Frame and shade the panel. Return p at each example, and the smoother contours of log p."""
     below = X.min(axis=0) - 0.08 * np.ptp(X, axis=0)  # room for the ovals' other side
     plane = Plane(np.vstack([X, below]), (90, 90))
     plane.frame(axes, (RADIUS, ylabel), "")
@@ -150,6 +161,7 @@ def _frame_and_measure(axes: Axes, X: Array, p: Answer, ylabel: str) -> tuple[Ar
     is_spread = on_grid.max() < on_grid.sum() / 10  # or the grid is too coarse to add it up
     if on_grid.min() < 0 or (is_spread and total > 1.02):
         p.differs("A density is never negative, and adds up to 1 over the whole plane.")
+    plots.shade_by_amount(axes, plane.tracer(on_grid), on_grid.max(), plots.DATA)
     return p(X, density=(len(X),)), plane.tracer(np.log(np.maximum(on_grid, 1e-300)))
 
 

@@ -77,7 +77,7 @@ class StartingCentres:
         """The controls' new values, once centre number `held` has been moved."""
         centres = self.given_by(**values)
         low, high = corners(self._points)
-        centres[held - 1] = np.clip(to, low + 0.15, high - 0.15)  # so that its square shows whole
+        centres[held - 1] = np.clip(to, low + 0.15, high - 0.15)  # so that its handle shows whole
         return {"held": held, "placed": Placed((values["start"], values["k"]), centres.tolist())}
 
 
@@ -105,20 +105,23 @@ def k_means_steps(
         return _iterate(points, np.reshape(coordinates, (-1, 2)), assign, cost, k_means)
 
     def backdrop(figure: Figure) -> tuple[Axes, Axes]:
-        plane, curve = figure.subplots(1, 2, width_ratios=(1.15, 1))
-        limits = {"xlim": (0, HALF_STEPS + 1), "ylim": (0, 1.5 * points.var(axis=0).sum())}
-        plots.frame(curve, xlabel="half-step", ylabel="cost J", title="The cost curve", **limits)
-        return draw_plane(plane, points, "Drag a square, or use the arrow keys"), curve
+        plane, curve = figure.subplots(1, 2, width_ratios=(2.1, 1))
+        # Most runs are over in a dozen half-steps, which a log scale spreads out.
+        curve.set(xscale="log", xlim=(0.85, 1.15 * HALF_STEPS), xticks=(1, 2, 5, 10, 20, 50))
+        top = 1.5 * points.var(axis=0).sum()
+        plots.frame(curve, "The cost curve", "half-step (log scale)", "cost J", ylim=(0, top))
+        return draw_plane(plane, points, "Drag a start, or use the arrow keys"), curve
 
     @compared(assign, cost, k_means)
     def draw(panels: tuple[Axes, Axes], half: int, k: int, held: int, **origin: Any) -> str:
         plane, curve = panels
         centres = starting.given_by(k=k, **origin)
         x, y = centres[min(held, k) - 1]
-        plots.rings(plane, [x], [y], plots.INK, markersize=17, clip_on=False)
+        plots.rings(plane, [x], [y], plots.INK, markersize=24, clip_on=False)
+        plots.name_point(plane, (x, y), "start", plots.PATH, gap=16)
         history, clusters, costs = run(*centres.flat)
         half = min(half, len(costs))
-        show_tracks(plane, history[: half // 2 + 1])
+        show_tracks(plane, history[: half // 2 + 1], can_drag=True)
         if half == 0:
             plots.dots(plane, *points.T, color=plots.GHOST, markersize=4)
             return f"The {k} centres are at their starting places. No penguin is assigned yet."
@@ -136,17 +139,17 @@ def k_means_steps(
     return live.Explorer(
         backdrop,
         draw,
-        figsize=(9, 3.8),
+        figsize=(9, 4),
         drag={0: starting.drag},
         arrows=starting.nudge,
         play="half",
         interval=500,
         alt="Penguins marked by cluster, the track of each centre, and the falling cost curve. "
         "The arrow keys move the starting centre that is ringed.",
-        start=live.slider("random start", 21, 1, STARTS),
-        half=live.slider("half-step", HALF_STEPS, 0, HALF_STEPS),
+        start=live.slider("random start", 21, 1, STARTS, colour=plots.PATH),
+        half=live.slider("half-step", HALF_STEPS, 0, HALF_STEPS, colour=plots.MODEL),
         k=live.slider("k", 3, 2, MOST_CLUSTERS),
-        held=live.slider("ringed square", 1, 1, MOST_CLUSTERS),
+        held=live.rare(live.slider("ringed start", 1, 1, MOST_CLUSTERS)),
         placed=live.State(None),
     )
 
@@ -201,7 +204,7 @@ def choose_k(
         clusters, centres, lowest = best(k)
         show_clusters(plane, points, clusters, centres)
         plots.current(plane, *centres.T)
-        plots.current(elbow, k, lowest)
+        plots.handle(elbow, k, lowest, ways="x")
         if k == 1:
             return f"One centre sits at the mean of all the penguins. The cost is {lowest:.3f}."
         gain = f"{lowest_cost(k - 1) - lowest:.3f} less than with {k - 1}"
@@ -212,14 +215,14 @@ def choose_k(
         draw,
         drag={1: live.sets("k")},
         alt="The penguins in k clusters, and a curve of cost against k that gradually flattens.",
-        k=live.slider("k", 2, 1, MOST_CLUSTERS),
+        k=live.slider("k", 2, 1, MOST_CLUSTERS, colour=plots.MODEL),
     )
 
 
 def compare(X: ArrayLike, groupings: Mapping[str, ArrayLike], labels: Sequence[str]) -> None:
     """The same examples side by side, grouped in several ways."""
     X = _two_columns(X)
-    panels = plt.figure(figsize=(9, 3)).subplots(1, len(groupings), sharey=True, squeeze=False)[0]
+    panels = plt.figure(figsize=(9, 3.3)).subplots(1, len(groupings), sharey=True, squeeze=False)[0]
     for axes, (title, grouping) in zip(panels, groupings.items(), strict=True):
         groups = np.asarray(grouping)
         # Numbered from left to right, so that like groups get like colours in every panel.
@@ -262,7 +265,7 @@ def your_move(X: ArrayLike, move: Function) -> live.Explorer:
         lambda figure: two_planes(figure, points, titles, faint=1),
         draw,
         alt="Penguins assigned to starting centres, and each centre's move to its cluster's mean.",
-        start=live.slider("random start", 21, 1, STARTS),
+        start=live.slider("random start", 21, 1, STARTS, colour=plots.PATH),
         k=live.slider("k", 3, 2, MOST_CLUSTERS),
     )
 
@@ -305,7 +308,7 @@ def your_start(X: ArrayLike, farthest: Function, k_means: Function) -> live.Expl
         lambda figure: two_planes(figure, points, titles, faint=0),
         draw,
         alt="Starting centres spread among the penguins, and the clusters that they lead to.",
-        first=live.slider("first penguin", 1, 1, len(points)),
+        first=live.slider("first penguin", 1, 1, len(points), colour=plots.PATH),
         k=live.slider("k", 3, 2, MOST_CLUSTERS),
     )
 

@@ -1,11 +1,13 @@
-"""The marks of k-means: examples in clusters, the borders between them, and centres' tracks."""
+"""The marks of k-means: examples in clusters, the ground of each, and centres' tracks."""
 
-import itertools
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.patches import Polygon
 
 from mllib.inputs import Array
 from mllib_course import plots
@@ -14,30 +16,26 @@ PENGUINS = ("flipper length (z-score)", "bill length (z-score)")
 FAINT = {"markersize": 3, "alpha": 0.3}
 
 
-def borders(centres: Array, reach: float = 100) -> Array:
-    """The strokes (x0, y0, x1, y1) along which the two nearest centres are equally near."""
-    strokes = []
-    spots = set((centres @ (1, 1j)).tolist())  # as complex numbers, which 1j turns by 90°
-    for a, b in itertools.combinations(spots, 2):
-        middle = (a + b) / 2
-        along = 1j * (b - a) / abs(b - a)
-        low = -reach
-        high = reach
-        # Each other centre cuts off the part of middle + t·along that is nearer to it than to a.
-        for c in spots - {a, b}:
-            rate = 2 * (along.conjugate() * (c - a)).real or 1e-300
-            cut = (abs(middle - c) ** 2 - abs(middle - a) ** 2) / rate
-            if rate > 0:
-                high = min(high, cut)
-            else:
-                low = max(low, cut)
-        if low < high:
-            strokes.append([middle + low * along, middle + high * along])
-    return np.array(strokes, dtype=complex).reshape(-1, 2).view(float)
+def territory(centre: Array, centres: Array, reach: float = 100) -> Array:
+    """The corners of the ground that is at least as near to `centre` as to any of `centres`."""
+    outline = centre + reach * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    for other in centres:
+        # Positive on the other centre's side of the line halfway between the two.
+        beyond = ((outline - (centre + other) / 2) @ (other - centre)).tolist()
+        kept = []
+        for k, corner in enumerate(outline):
+            if beyond[k - 1] * beyond[k] < 0:  # the edge that ends here crosses that line
+                kept.append(
+                    corner + (outline[k - 1] - corner) * beyond[k] / (beyond[k] - beyond[k - 1])
+                )
+            if beyond[k] <= 0:
+                kept.append(corner)
+        outline = np.array(kept)
+    return outline
 
 
 def corners(X: Array) -> tuple[Array, Array]:
-    margin = np.ptp(X, axis=0) * (0.25, 0.06)
+    margin = np.ptp(X, axis=0) * (0.4, 0.06)
     return X.min(axis=0) - margin, X.max(axis=0) + margin
 
 
@@ -56,14 +54,20 @@ def two_planes(figure: Figure, X: Array, titles: Sequence[str], faint: int) -> l
 
 
 def show_clusters(axes: Axes, X: Array, clusters: Array, centres: Array) -> None:
-    for j in range(len(centres)):
-        plots.dots(axes, *X[clusters == j].T, markersize=4, alpha=0.7, **plots.CLASSES[j])
-    plots.segments(axes, *borders(centres).T, color=plots.INK, linewidth=0.7, zorder=2)
+    for j, centre in enumerate(centres):
+        tint = to_rgba(plots.CLASS_COLOURS[j], 0.13)
+        look: dict[str, Any] = {"edgecolor": plots.GHOST, "linewidth": 0.6, "zorder": 0}
+        axes.add_artist(Polygon(territory(centre, centres), facecolor=tint, **look))
+        plots.dots(axes, *X[clusters == j].T, markersize=4.5, alpha=0.85, **plots.CLASSES[j])
 
 
-def show_tracks(axes: Axes, history: Array) -> None:
+def show_tracks(axes: Axes, history: Array, can_drag: bool = False) -> None:
     plots.path(axes, *plots.gapped(history.swapaxes(0, 1)), linewidth=1.6)
-    plots.start(axes, *history[0].T, markersize=9)
+    if can_drag:
+        for x, y in history[0]:
+            plots.handle(axes, x, y, plots.PATH)
+    else:
+        plots.start(axes, *history[0].T, markersize=9)
     if len(history) > 1:
         plots.current(axes, *history[-1].T)
 

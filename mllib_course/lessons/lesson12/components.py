@@ -44,16 +44,17 @@ def turn_the_axis(X: Array, project: Function) -> live.Explorer:
         return Shadows(rebuilt, z.var(), ((X - rebuilt) ** 2).sum(axis=1).mean())
 
     def backdrop(figure: Figure) -> tuple[Axes, Axes, int]:
-        plane, curves = figure.subplots(1, 2, width_ratios=(1, 1.3))
+        plane, curves = figure.subplots(1, 2, width_ratios=(1, 1.05))
         at_each_angle = [shadows(angle) for angle in dial.ANGLES]
         kept = np.array([each.kept for each in at_each_angle])
         lost = np.array([each.lost for each in at_each_angle])
         curves.plot(dial.ANGLES, kept, label="kept", **plots.THIN)
         curves.plot(dial.ANGLES, lost, "--", color=plots.ERROR, lw=1.5, label="lost")
         plots.optimum(curves, kept.argmax(), kept.max())
+        plots.name_point(curves, (kept.argmax(), kept.max()), "best line", plots.OPTIMUM)
         plots.legend(curves)
         dial.draw_plane(plane, X, CARS, "Drag to turn the line", markersize=4)
-        dial.draw_angles(curves, "variance", "What the shadows keep", (0, 1.15 * total))
+        dial.draw_angles(curves, "variance", "What the shadows keep", (0, 1.1 * total))
         return plane, curves, int(kept.argmax())
 
     @compared(project)
@@ -62,8 +63,9 @@ def turn_the_axis(X: Array, project: Function) -> live.Explorer:
         rebuilt, kept, lost = shadows(angle)
         plots.segments(plane, *X.T, *rebuilt.T, linewidth=0.6, alpha=0.6)
         dial.show_axis(plane, dial.direction(angle), linewidth=1)
+        dial.show_handles(plane, dial.direction(angle))
         plots.dots(plane, *rebuilt.T, color=plots.MODEL, markersize=4, zorder=5)
-        plots.current(curves, angle, kept)
+        plots.handle(curves, angle, kept, ways="x")
         plots.current(curves, angle, lost, color=plots.ERROR, marker="D", markersize=7)
         caption = (
             f"At {angle}° the shadows keep a variance of {kept:.2f} and lose {lost:.2f}, which add "
@@ -74,9 +76,10 @@ def turn_the_axis(X: Array, project: Function) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 4),
         drag={0: dial.turn, 1: live.sets("angle")},
         alt="Cars with their shadows on a line, and the variance kept and lost at every angle.",
-        angle=live.slider("angle", 10, 0, 180),
+        angle=live.slider("angle", 10, 0, 180, colour=plots.MODEL),
     )
 
 
@@ -95,6 +98,7 @@ def your_rebuild(X: Array, rebuild: Function) -> live.Explorer:
         cars, rebuilt = panels
         u = dial.direction(angle)
         dial.show_axis(cars, u)
+        dial.show_handles(cars, u)
         plots.dots(rebuilt, *np.outer(u, X @ u), **GHOST_DOTS | {"alpha": 0.25})
         got = rebuild(X @ u, u)
         plots.dots(rebuilt, *got.T, color=plots.MODEL, markersize=4)
@@ -105,9 +109,10 @@ def your_rebuild(X: Array, rebuild: Function) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.7),
         drag={0: dial.turn, 1: dial.turn},
         alt="The cars and a line, beside the same cars rebuilt from their shadows on that line.",
-        angle=live.slider("angle", 45, 0, 180),
+        angle=live.slider("angle", 45, 0, 180, colour=plots.MODEL),
     )
 
 
@@ -129,9 +134,9 @@ def compress(X: Array, y: Array, pca: Function) -> live.Explorer:
         return Components(U, X @ U, variances.cumsum() / variances.sum())
 
     def backdrop(figure: Figure) -> list[Axes]:
-        plane, profile, shares = figure.subplots(1, 3, width_ratios=(1.2, 1.5, 0.85))
+        plane, profile, shares = figure.subplots(1, 3, width_ratios=(1.6, 1.4, 0.75))
         _, Z, kept = components()
-        plots.classes(plane, Z[:, 0], Z[:, 1], y, ["benign", "malignant"], markersize=3)
+        plots.classes(plane, Z[:, 0], Z[:, 1], y, ["benign", "malignant"], markersize=3.5)
         plots.legend(plane)
         plots.frame(plane, xlabel="component 1", ylabel="component 2", title="Click a tumour")
         profile.axhline(0, color=plots.GHOST, linewidth=0.6)
@@ -151,12 +156,12 @@ def compress(X: Array, y: Array, pca: Function) -> live.Explorer:
         U, Z, kept = components()
         x = X[tumour - 1]
         rebuilt = U[:, :k] @ Z[tumour - 1, :k]
-        plots.current(plane, *Z[tumour - 1, :2])
+        plots.rings(plane, *Z[[tumour - 1], :2].T, plots.MODEL, markersize=13, markeredgewidth=2.5)
         plots.segments(profile, features, x, features, rebuilt)
         plots.curve(profile, features, rebuilt, linewidth=1.8)
         plots.dots(profile, features, x, zorder=3)
         plots.note_if_outside(profile, (features, x), "some are off the chart")
-        plots.current(shares, k, kept[k - 1])
+        plots.handle(shares, k, kept[k - 1], ways="x")
         return (
             f"Tumour {tumour} is {'malignant' if y[tumour - 1] else 'benign'}. Rebuilt from {k} of "
             f"the {n} components, its z-scores are out by {np.abs(x - rebuilt).mean():.2f} on "
@@ -170,8 +175,9 @@ def compress(X: Array, y: Array, pca: Function) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.7),
         drag={0: pick, 2: live.sets("k")},
         alt="A map of the tumours, one tumour's features measured and rebuilt, and variance kept.",
-        tumour=live.slider("tumour", 1, 1, m),
-        k=live.slider("components k", 2, 1, n),
+        tumour=live.slider("tumour", 1, 1, m, colour=plots.MODEL),
+        k=live.slider("components k", 2, 1, n, colour=plots.MODEL),
     )

@@ -39,3 +39,10 @@ def draw_angles(axes: Axes, ylabel: str, title: str, ylim: tuple[float, float]) 
 def show_axis(axes: Axes, u: Array, **look: Any) -> None:
     """The line through the origin along u."""
     plots.curve(axes, *np.outer(2 * u, axes.get_xlim()), **look)
+
+
+def show_handles(axes: Axes, u: Array, colour: str = plots.MODEL) -> None:
+    """A handle near each end of the line along u, by which to turn it."""
+    for end in axes.get_xlim():
+        x, y = 0.88 * end * u
+        plots.handle(axes, x, y, colour)

@@ -56,7 +56,7 @@ def unmix_by_hand(X: Array, S: Array, project: Function, rate: int) -> live.Expl
     amounts = np.linalg.pinv(S / S.std(axis=0))  # of each source in a blend
 
     def backdrop(figure: Figure) -> tuple[Axes, Axes]:
-        plane, wave = figure.subplots(1, 2, width_ratios=(1, 1.6))
+        plane, wave = figure.subplots(1, 2, width_ratios=(1, 1.15))
         _draw_time(wave, len(X) / rate, 1.1, "The blend, turned up to full volume")
         mixer.mix(X, np.zeros(2))  # silent until there is a blend
         return _draw_cloud(plane, X, MICROPHONES, "Drag to turn the line"), wave
@@ -66,6 +66,7 @@ def unmix_by_hand(X: Array, S: Array, project: Function, rate: int) -> live.Expl
         plane, wave = panels
         u = dial.direction(angle)
         dial.show_axis(plane, u)
+        dial.show_handles(plane, u)
         blend = project(X, u)
         _show_wave(wave, blend / (np.abs(blend).max() or 1), color=plots.MODEL)
         if project.fault:  # it may be no weighted sum at all, so the browser cannot mix it
@@ -85,10 +86,11 @@ def unmix_by_hand(X: Array, S: Array, project: Function, rate: int) -> live.Expl
     explorer = live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.8),
         drag={0: dial.turn},
         alt="Pairs of samples form two slanting arms. Beside them, the waveform of one blend.",
         ahead=False,  # each frame also sets the sound
-        angle=live.slider("angle", 90, 0, 180),
+        angle=live.slider("angle", 90, 0, 180, colour=plots.MODEL),
     )
     explorer.attach(mixer)
     return explorer
@@ -120,10 +122,10 @@ def unmix_by_algorithm(
     def backdrop(figure: Figure, sounds: str) -> list[Axes]:
         X = recordings[sounds]
         layout: Any = [["plane", "curve", "solid"], ["plane", "curve", "dashed"]]
-        panels = figure.subplot_mosaic(layout, width_ratios=(1.1, 1, 1.15))
+        panels = figure.subplot_mosaic(layout, width_ratios=(1.65, 1, 1))
         plane, curve = panels["plane"], panels["curve"]
         waves = [panels["solid"], panels["dashed"]]
-        _draw_cloud(plane, X, WHITENED, "Drag to choose the start")
+        _draw_cloud(plane, X, WHITENED, "Drag the start")
         curve.plot(dial.ANGLES, heights(sounds), **plots.THIN)
         everything = np.concatenate([[0], *map(heights, recordings)])
         limits = everything.min() - 0.3, everything.max() + 0.3
@@ -142,10 +144,12 @@ def unmix_by_algorithm(
         angles = [angle, *(dial.angle_of(*each) for each in path[1:])]
         spikiness = np.interp(angles, dial.ANGLES, heights(sounds))
         dial.show_axis(plane, path[0], color=plots.PATH, linewidth=1, linestyle=":")
+        dial.show_handles(plane, path[0], plots.PATH)
         dial.show_axis(plane, u, linewidth=1.4)
         dial.show_axis(plane, across, linewidth=1.4, linestyle="--")
         plots.dots(curve, angles, spikiness, color=plots.PATH, markersize=7)
-        plots.start(curve, angles[0], spikiness[0])
+        plots.handle(curve, angles[0], spikiness[0], plots.PATH, "x")
+        plots.name_point(curve, (angles[0], spikiness[0]), "start", plots.PATH, gap=14)
         plots.current(curve, angles[-1], spikiness[-1])
         for wave, along in zip(waves, (u, across), strict=True):
             _show_wave(wave, recordings[sounds] @ along, color=plots.MODEL)
@@ -157,12 +161,13 @@ def unmix_by_algorithm(
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.8),
         drag={0: dial.turn, 1: live.sets("angle")},
         play="step",
         interval=600,
         alt="Whitened samples with two lines, kurtosis against angle, and each line's waveform.",
-        angle=live.slider("start angle", 0, 0, 180),
-        step=live.slider("step", STEPS, 0, STEPS),
+        angle=live.slider("start angle", 0, 0, 180, colour=plots.PATH),
+        step=live.slider("step", STEPS, 0, STEPS, colour=plots.MODEL),
         sounds=live.choice("sounds", list(recordings)),
     )
 
@@ -196,7 +201,7 @@ def your_unmix(S: Array, unmix: Function, rate: int, names: Sequence[str]) -> li
         draw,
         figsize=(9, 2.8),
         alt="Two mixed waveforms, and below them the two that the learner's function recovers.",
-        leak=live.slider(f"{names[1]} at microphone 1", 0.7, 0, 1, 0.01),
+        leak=live.slider(f"{names[1]} at microphone 1", 0.7, 0, 1, 0.01, colour=plots.DATA),
     )
 
 

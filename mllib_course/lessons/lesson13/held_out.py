@@ -45,7 +45,7 @@ class HeldOut(BenchPicture):
             raise ValueError(f'rows must be "validation" or "test", not {rows!r}.')
         controls = {
             "rows": live.choice("rows", ["validation", "test"], rows),
-            "miss": live.slider("worst miss no.", 1, 1, MOST_MISSES),
+            "miss": live.slider("worst miss no.", 1, 1, MOST_MISSES, colour=plots.MODEL),
         }
         bench.when(controls["rows"], lambda _: self.redraw_backdrop())
         alt = "The error on held-out rows beside a baseline, and the prediction for each row."

@@ -30,7 +30,7 @@ class BenchPicture(live.Explorer):
         super().__init__(
             self.draw_backdrop,
             _draw_frame,
-            figsize=(9, 3.6),
+            figsize=(9, 3.8),
             **options,
             **controls,
             changes=changes,
@@ -75,11 +75,13 @@ def _draw_frame(draw: DrawFrame, changes: int, **values: Any) -> str:
     return draw(**values)
 
 
-def fixed_axes(figure: Figure, *spans: tuple[float, float]) -> list[Axes]:
+def fixed_axes(
+    figure: Figure, *spans: tuple[float, float], bottom: float = 0.16, top: float = 0.85
+) -> list[Axes]:
     """Axes at these (left, right) places, which hold still from one table to the next."""
     row = list(figure.subplots(1, len(spans)))
     for axes, (left, right) in zip(row, spans, strict=True):
-        axes.set_position((left, 0.24, right - left, 0.64))
+        axes.set_position((left, bottom, right - left, top - bottom))
     return row
 
 

@@ -34,8 +34,8 @@ class Tuner(BenchPicture):
 
     def __init__(self, bench: Workbench) -> None:
         controls = {
-            "alpha": live.log_slider("alpha", 0.1, 0.001, 1),
-            "step": live.slider("step", STEPS, 0, STEPS),
+            "alpha": live.log_slider("alpha", 0.1, 0.001, 1, colour=plots.PATH),
+            "step": live.slider("step", STEPS, 0, STEPS, colour=plots.MODEL),
             "scaling": live.choice("scaling", list(SCALINGS)),
             "degree": live.choice("degree", list(DEGREES)),
         }
@@ -75,7 +75,8 @@ class Tuner(BenchPicture):
     def draw_model(self, figure: Figure, model: ExactModel) -> DrawFrame:
         bench, sweep = self.bench, self.bench.sweep
         assert sweep
-        left, middle, right = fixed_axes(figure, (0.08, 0.37), (0.54, 0.74), (0.82, 0.99))
+        spans = (0.08, 0.39), (0.56, 0.74), (0.81, 0.98)
+        left, middle, right = fixed_axes(figure, *spans, bottom=0.22, top=0.92)
         panels = [_cost_curves(left, sweep), _Weights(middle, model.names, sweep)]
         _errors_by_degree(right, bench.models, model)
         sample = f" on a sample of {sweep.problem.m:,} rows" if model.is_sampled else ""
@@ -102,11 +103,11 @@ def _cost_curves(axes: Axes, sweep: AlphaSweep) -> Curve:
     curve.corner = "lower left"
     # A good alpha does most of its work in the first step, and a plain log axis has no step 0.
     axes.set_xscale("symlog", linthresh=1, linscale=0.4)
-    axes.set_xlim(-0.2, 1.3 * STEPS)
+    axes.set(xlim=(-0.2, 1.3 * STEPS), xlabel="step (log scale)")
     axes.set_xticks([0, 1, 10, 100], ["0", "1", "10", "100"])
     for (alpha, history), dashes in zip(sweep.histories.items(), DASHES, strict=True):
         costs = np.fmin(history.costs, 9 * top)  # far off the chart, but not too far to draw
-        axes.plot(costs, label=f"{alpha:g}", color=plots.GHOST, linewidth=1.1, linestyle=dashes)
+        axes.plot(costs, label=f"α = {alpha:g}", color=plots.GHOST, linewidth=1.1, linestyle=dashes)
     plots.legend(axes)
     curve.draw_cost(sweep.problem.J)
     return curve
@@ -126,9 +127,12 @@ class _Weights(Panel):
         title = "Largest weights" if len(best) > MOST_WEIGHTS else "Weights"
         axes.set_yticks(self.rows, [short(names[j], 21) for j in self.shown], parse_math=False)
         axes.set(xlim=around(np.append(best, 0), 0.2), ylim=(len(self.rows) - 0.5, -0.5))
-        plots.frame(axes, f"{title}:\n★ exact, ● descent", "per standard deviation")
+        plots.frame(axes, title, "per standard deviation")
         axes.axvline(0, color=plots.GHOST, linewidth=0.6)
         plots.optimum(axes, best[self.shown], self.rows, markersize=19)
+        plots.optimum(axes, np.nan, np.nan, markersize=11, label="exact")
+        plots.current(axes, np.nan, np.nan, markersize=6.5, label="descent")
+        plots.legend(axes)
 
     def mark(self, point: Array) -> None:
         weights = (point[:-1] * self.to_z)[self.shown]
@@ -148,7 +152,7 @@ def _errors_by_degree(axes: Axes, models: dict[int, ExactModel], chosen: ExactMo
     validation = factor * np.array([models[degree].validation.error for degree in degrees])
     # An overfitted degree may leave the chart, so that the others can be told apart.
     highest = max(min(validation.max(), 2.5 * validation[0]), training.max())
-    top = 1.6 * highest if highest > 0 else factor / 10
+    top = 1.35 * highest if highest > 0 else factor / 10
 
     axes.set(xticks=DEGREES, xlim=(0.6, DEGREES[-1] + 0.4), ylim=(0, top))
     plots.frame(axes, title="Error by degree", xlabel="degree", ylabel=label)

@@ -70,8 +70,8 @@ def folds(x: ArrayLike, y: ArrayLike, cross_validation: Function, k: int = 5) ->
         )
 
     alt = "A fit with one fold held out, and every fold's error against the degree."
-    fold = live.slider("held-out fold", 1, 1, k)
-    degree = live.slider("degree", 2, 1, DEGREES[-1])
+    fold = live.slider("held-out fold", 1, 1, k, colour=plots.ERROR)
+    degree = live.slider("degree", 2, 1, DEGREES[-1], colour=plots.MODEL)
     return live.Explorer(backdrop, draw, alt=alt, fold=fold, degree=degree)
 
 
@@ -91,10 +91,12 @@ def roc(f: ArrayLike, y: ArrayLike, rates: Function) -> live.Explorer:
         return np.array([rates(*more, stop) for stop in stops]).T
 
     def backdrop(figure: Figure) -> Any:
-        panels = figure.subplots(1, 2, subplot_kw={"ylim": (-0.03, 1.05)})
+        panels = figure.subplots(1, 2, subplot_kw={"ylim": (-0.03, 1.12)})
         left, other = panels
-        left.plot([0, 1], [0, 1], ":", color=plots.GHOST, label="guessing")
-        plots.legend(left)
+        left.plot([0, 1], [0, 1], ":", color=plots.GHOST)
+        plots.label(left, 0.53, 0.45, "guessing", color="0.4")
+        plots.optimum(left, 0, 1)
+        plots.optimum(other, 1, 1)
         plots.frame(left, title="The ROC curve", xlabel="false positive rate", ylabel="recall")
         plots.frame(other, "Precision against recall", "recall", "precision", xlim=left.get_xlim())
         return panels
@@ -108,7 +110,9 @@ def roc(f: ArrayLike, y: ArrayLike, rates: Function) -> live.Explorer:
         curves = table(learners, copies)
         for axes, rows in views:
             plots.curve(axes, *curves[rows], **plots.THIN)
-            plots.current(axes, *curves[rows, now])
+            plots.handle(axes, *curves[rows, now])
+        for axes, corner in zip(panels, [(0, 1), (1, 1)], strict=True):
+            plots.name_point(axes, corner, "perfect", plots.OPTIMUM)
         caught = np.sum(f[y == 1] >= threshold)
         alarms = copies * np.sum(f[y == 0] >= threshold)
         precision, recall, false_positive_rate = curves[:, now]
@@ -123,7 +127,9 @@ def roc(f: ArrayLike, y: ArrayLike, rates: Function) -> live.Explorer:
         return {"threshold": stops[np.hypot(xs - at.x, ys - at.y).argmin()]}
 
     drag = {panel: functools.partial(nearest, rows) for panel, rows in enumerate(ROC_PANELS)}
-    threshold = live.list_slider("threshold", min(0.5, stops[-1]), stops)
+    threshold = live.list_slider("threshold", min(0.5, stops[-1]), stops, colour=plots.MODEL)
     copies = live.list_slider("negatives ×", 1, (1, 2, 5, 10))
-    alt = "The ROC curve, and precision against recall, with a dot on each for the threshold."
-    return live.Explorer(backdrop, draw, alt=alt, drag=drag, threshold=threshold, copies=copies)
+    alt = "The ROC curve, and precision against recall, with a handle on each for the threshold."
+    return live.Explorer(
+        backdrop, draw, figsize=(9, 3.7), alt=alt, drag=drag, threshold=threshold, copies=copies
+    )

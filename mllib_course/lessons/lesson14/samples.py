@@ -11,6 +11,7 @@ from mllib.inputs import Array
 from mllib_course import live, plots
 from mllib_course.lessons.lesson14.exercises import EXERCISES, bias_variance
 from mllib_course.watch.answers import Answer, Function, compared
+from mllib_course.watch.panels import class_look
 
 FITS = 40
 DEGREES = range(1, 10)
@@ -54,15 +55,17 @@ def _fits(
 
 
 def _controls(*names: str) -> dict[str, Any]:
-    """The controls with these names, or all of them."""
+    """The controls with these names."""
     makers: dict[str, Function] = {
-        "degree": lambda: live.slider("degree", 1, 1, DEGREES[-1]),
-        "lambda_": lambda: live.list_slider("lambda", 0, (0, 0.001, 0.01, 0.1, 1, 10, 100)),
-        "noise": lambda: live.slider("noise", 0.3, 0, 0.5, 0.05),
-        "m": lambda: live.list_slider("examples m", 12, SIZES),
-        "batch": lambda: live.slider("new samples", 1, 1, 50),
+        "degree": lambda: live.slider("degree", 1, 1, DEGREES[-1], colour=plots.MODEL),
+        "lambda_": lambda: live.list_slider(
+            "lambda", 0, (0, 0.001, 0.01, 0.1, 1, 10, 100), colour=plots.MODEL
+        ),
+        "noise": lambda: live.slider("noise", 0.3, 0, 0.5, 0.05, colour=plots.OPTIMUM),
+        "m": lambda: live.list_slider("examples m", 12, SIZES, colour=plots.DATA),
+        "batch": lambda: live.slider("new samples", 1, 1, 50, colour=plots.DATA),
     }
-    return {name: makers[name]() for name in names or makers}
+    return {name: makers[name]() for name in names}
 
 
 @live.follows_edits
@@ -71,12 +74,12 @@ def fan(truth: Function) -> live.Explorer:
     mean = {"color": plots.INK, "linewidth": 2, "zorder": 4}
 
     def backdrop(figure: Figure) -> Any:
-        panels = figure.subplots(1, 2, width_ratios=(1.7, 1))
+        panels = figure.subplots(1, 2, width_ratios=(2, 1))
         curves, parts = panels
         curves.plot(GRID, truth(GRID), label="the truth", **plots.BEST | {"linewidth": 2})
         plots.data(curves, [], [], label="one sample")
         plots.legend(curves, {"fits": {"color": plots.MODEL}, "average fit": mean})
-        view = {"xlim": (-1, 1), "ylim": (-2.2, 2.6), "xlabel": "x", "ylabel": "y"}
+        view = {"xlim": (-1, 1), "ylim": (-2.1, 2.1), "xlabel": "x", "ylabel": "y"}
         plots.frame(curves, title=f"{FITS} samples, and a fit to each", **view)
         parts.set_xticks(range(4), ["bias²", "variance", "noise²", "total"])
         plots.frame(parts, title="The error on new examples", xlim=(-0.6, 3.6), **ERRORS)
@@ -88,7 +91,7 @@ def fan(truth: Function) -> live.Explorer:
         apart = np.column_stack([F, np.full(FITS, np.nan)]).ravel()  # one mark, with gaps
         plots.curve(curves, np.tile([*GRID, np.nan], FITS), apart, lw=0.6, alpha=0.45, zorder=1)
         plots.curve(curves, GRID, F.mean(axis=0), **mean)
-        plots.dots(curves, x, Y[0], zorder=5)
+        plots.dots(curves, x, Y[0], zorder=5, **class_look(len(x)))
         plots.note_if_outside(curves, (GRID, F), "some leave the chart", "lower right")
         bias, variance = bias_variance(F, truth(GRID))
         noise = values["noise"] ** 2
@@ -103,7 +106,11 @@ def fan(truth: Function) -> live.Explorer:
         )
 
     alt = "Many fitted curves around the true one, and bars for bias, variance and noise."
-    return live.Explorer(backdrop, draw, alt=alt, play="batch", interval=500, **_controls())
+    controls = _controls("degree", "m", "lambda_")
+    controls |= {name: live.rare(each) for name, each in _controls("noise", "batch").items()}
+    return live.Explorer(
+        backdrop, draw, alt=alt, figsize=(9, 3.8), play="batch", interval=500, **controls
+    )
 
 
 @live.follows_edits
@@ -134,10 +141,13 @@ def trade_off(truth: Function, split: Function) -> live.Explorer:
         total = parts.sum(axis=1) + noise**2
         for curve, look in zip((*parts.T, total), looks.values(), strict=True):
             plots.path(axes, DEGREES, curve, markersize=6, linewidth=1.6, **look)
-        return f"The total is lowest at degree {DEGREES[total.argmin()]}: {total.min():.3f}."
+        best = DEGREES[total.argmin()], total.min()
+        plots.optimum(axes, *best)
+        plots.name_point(axes, best, "best", plots.OPTIMUM)
+        return f"The total is lowest at degree {best[0]}: {best[1]:.3f}."
 
     alt = "Bias falling and variance rising as the degree grows, with their total."
-    return live.Explorer(backdrop, draw, alt=alt, figsize=(7, 3.3), **_controls("noise", "m"))
+    return live.Explorer(backdrop, draw, alt=alt, figsize=(9, 3.6), **_controls("noise", "m"))
 
 
 @live.follows_edits
@@ -179,4 +189,4 @@ def learning_curves(truth: Function) -> live.Explorer:
 
     alt = "Training and validation errors against the number of examples, and the baseline."
     controls = _controls("degree", "lambda_", "noise")
-    return live.Explorer(backdrop, draw, alt=alt, figsize=(7, 3.3), **controls)
+    return live.Explorer(backdrop, draw, alt=alt, figsize=(9, 3.6), **controls)
