@@ -22,6 +22,7 @@ class Card:
     in_2022: str
     in_2011: str
     controls: dict[str, Any] = field(default_factory=dict)
+    keeps_shape: bool = False
 
     @property
     def lesson_number(self) -> int:

@@ -45,7 +45,12 @@ def draw(card: gallery.Card, explorer: Any) -> bytes:
     if explorer.error:
         raise explorer.error
     figure = explorer.stage.figure
-    _keep_only(figure, figure.axes[card.panel])
+    panel = figure.axes[card.panel]
+    width, height = gallery.THUMBNAIL_SIZE
+    if card.keeps_shape:
+        height = max(height, round(width * panel.bbox.height / panel.bbox.width))
+    _keep_only(figure, panel)
+    figure.set_size_inches(width / DPI, height / DPI)
     drawn = io.BytesIO()
     figure.savefig(drawn, format="png", dpi=DPI)
     picture = Image.open(drawn).convert("RGB")
@@ -55,14 +60,11 @@ def draw(card: gallery.Card, explorer: Any) -> bytes:
 
 
 def _keep_only(figure: Figure, panel: Axes) -> None:
-    """Have one panel fill the figure, without the words that would be too small to read."""
+    """Have one panel fill the figure, without its axes, title, legend and notes."""
     others = [axes for axes in figure.axes if axes is not panel]
     words = [*figure.texts, *figure.legends, panel.title, panel.get_legend(), *panel.texts]
     for artist in filter(None, [*others, *words]):
         artist.set_visible(False)
     figure.set_layout_engine(None)
-    figure.set_size_inches([pixels / DPI for pixels in gallery.THUMBNAIL_SIZE])
     panel.set_axis_off()
-    if panel.name != "3d":
-        panel.set(aspect="auto", box_aspect=None)
-    panel.set_position((0, 0, 1, 1))
+    panel.set(aspect="auto", box_aspect=None, position=(0, 0, 1, 1))

@@ -121,7 +121,8 @@ async function hold(notebook, cell, wantedTop, signal) {
   const { outerNode, activeCell } = notebook;
   for (let steady = 0; steady < STEADY && notebook.activeCell === activeCell; steady++) {
     const before = outerNode.scrollTop;
-    outerNode.scrollTop += Math.trunc(topOf(notebook, cell) - wantedTop());
+    // With full windowing, a cell is taken off the page while it is far from view.
+    if (cell.node.offsetHeight) outerNode.scrollTop += Math.trunc(topOf(notebook, cell) - wantedTop());
     if (outerNode.scrollTop !== before) steady = 0;
     await nextFrame();
     await untilShown(notebook);

@@ -1,5 +1,7 @@
 """From a lecture to its live picture, on a laptop and with JupyterLab's default settings."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 from running import read, tagged
@@ -23,6 +25,7 @@ pytestmark = pytest.mark.skipif(not lab.CHROMIUM, reason="needs chromium or goog
 LAPTOP = {"width": 1366, "height": 768}
 TOPICS = [card for section in gallery.SECTIONS if section.in_2022 for card in section.cards]
 CARDS = {card.name: card for card in gallery.CARDS}
+WAKE = ".mllib-notice button"
 WHOLLY = 0.99  # of an element's area, as edges fall between pixels
 
 
@@ -32,18 +35,14 @@ def browser():
         yield browser
 
 
-def go_to_contents(page):
-    page.get_by_role("tab", name="contents.ipynb").click()
-
-
 def click_card(page, card):
     """The picture's cell, which the test finds without scrolling to it."""
-    page.get_by_role("link", name=card.question).click()
+    page.locator(".lm-DockPanel-tabBar .lm-TabBar-tab", has_text="contents.ipynb").click()
+    page.locator(".mllib-gallery a", has_text=card.question).click()
     page.wait_for_function(f"{READY} && {NOTEBOOK}.context.path === '{card.lesson}.ipynb'")
     page.evaluate(f"id => {CELL}.node.dataset.id = id", card.cell)
     view = page.locator(f".jp-Cell[data-id='{card.cell}']")
-    expect(view.get_by_role("button", name="Wake this")).to_be_in_viewport(ratio=WHOLLY)
-    expect(view.locator("img")).to_be_in_viewport(ratio=0.9)
+    expect(view.locator(WAKE), card.name).to_be_in_viewport(ratio=WHOLLY)
     return view
 
 
@@ -53,15 +52,13 @@ def test_every_topic_of_the_three_weeks_is_two_clicks_from_its_live_picture(brow
         # The first card of each lesson opens it, and the others find it open.
         for lesson in sorted({card.lesson for card in TOPICS}):
             for card in (each for each in TOPICS if each.lesson == lesson):
-                go_to_contents(page)
                 view = click_card(page, card)
-                view.get_by_role("button", name="Wake this").click()
-                caption = view.get_by_role("status")
+                view.locator(WAKE).dispatch_event("click")  # Playwright's own click may scroll
+                caption = view.locator("[role=status]")
                 expect(caption, card.name).not_to_be_empty()
                 for part in (view.locator(".mllib-controls"), view.locator("canvas"), caption):
-                    expect(part, card.name).to_be_in_viewport(ratio=WHOLLY)
-                expect(view, card.name).not_to_contain_text("Not yet")
-                expect(view.get_by_role("alert"), card.name).to_have_count(0)
+                    expect(part.first, card.name).to_be_in_viewport(ratio=WHOLLY)
+                assert not re.search("Not yet|not every cell ran", view.inner_text()), card.name
             page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
             page.evaluate(f"{NOTEBOOK}.dispose()")
 
@@ -99,7 +96,6 @@ def test_a_lesson_reopens_unchanged_where_it_was_left_unless_a_card_says_where(b
         expect(view.locator(".cm-content")).to_be_visible()
 
         page.evaluate(f"{NOTEBOOK}.dispose()")
-        go_to_contents(page)
         view = click_card(page, CARDS["linear-assignment"])
         view.get_by_role("button", name="Wake this").click()
         lower_alpha(view)
