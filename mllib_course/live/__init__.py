@@ -2,6 +2,7 @@
 
 from mllib_course.live.camera import Caption
 from mllib_course.live.controls import (
+    ListSlider,
     Pointer,
     State,
     any_between,

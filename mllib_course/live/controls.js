@@ -6,7 +6,7 @@ const DWELL = 60; // milliseconds for which a pointer rests on a control, if it 
 function colourControls(el, model) {
   const rules = model.get("controls").flatMap(({ id, colour }) => [
     `.mllib-id-${id} { --mllib-colour: ${colour}; }`,
-    `[data-jp-theme-light="false"] .mllib-id-${id} { --mllib-colour: ${themed(colour, true)}; }`,
+    `${DARK} .mllib-id-${id} { --mllib-colour: ${themed(colour, true)}; }`,
   ]);
   el.appendChild(document.createElement("style")).textContent = rules.join("\n");
 }
@@ -57,7 +57,7 @@ function followControls(root, model, signal) {
     event.preventDefault();
     event.stopPropagation();
     if (event.key === "Escape") event.target.textContent = untouched;
-    event.target.parentElement.querySelector(".noUi-handle, .ui-slider-handle").focus();
+    event.target.parentElement.querySelector(HANDLE).focus();
   });
   on("focusout", ({ target }) => {
     const [control, text] = [listedAt(target), target.textContent];

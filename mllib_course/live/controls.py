@@ -27,6 +27,12 @@ class State(traitlets.HasTraits):
         super().__init__(value=value)
 
 
+class ListSlider(widgets.SelectionSlider):
+    """Colab's page reports a position such as 60.00000000000001, which ipywidgets would refuse."""
+
+    index = traitlets.Int().tag(sync=True, from_json=lambda position, _slider: round(position))
+
+
 class Pointer(NamedTuple):
     """A click or drag, in the data coordinates of the panel where it began."""
 
@@ -92,7 +98,7 @@ def list_slider(
     # Six figures, unless that would give two stops the same label.
     digits = 6 if len({_written(stop, 6) for stop in stops}) == len(stops) else 12
     options = [(_written(stop, digits), stop) for stop in stops]
-    control = widgets.SelectionSlider(
+    control = ListSlider(
         options=options,
         value=value,
         label=_written(value, digits),

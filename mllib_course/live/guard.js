@@ -1,6 +1,8 @@
 // What every live output needs: a still to save, its keys kept to itself, names for its controls, and
 // a word when its kernel has gone.
 
+const HANDLE = ".noUi-handle, .ui-slider-handle"; // of a slider, in ipywidgets 8 and 7
+
 // Lets labextension/stills.js ask for the output's still. Returns a function that withdraws the offer.
 function offerStill(model, still) {
   const sources = (globalThis.mllibStillSources ??= new Set());
@@ -17,24 +19,33 @@ function keepKeys(root) {
   });
 }
 
+// Colab's sliders leave rounding errors in their positions, and then take 28.999999999999996 for 28.
+function roundPositions(slider) {
+  const isRounded = slider.options.format.to(1 + 1e-12) === 1;
+  if (isRounded || !Number.isInteger(slider.options.step)) return;
+  slider.updateOptions({ format: { from: Number, to: (position) => Number(position.toFixed(9)) } });
+}
+
 // ipywidgets gives sliders and Play no name, and announces a slider's position, not its value.
-function nameControls(root) {
-  const NAMELESS = ".widget-slider, .widget-play";
-  const name = (control) => {
-    const [label, handle, readout] = [".widget-label", ".noUi-handle", ".widget-readout"].map((part) =>
-      control.querySelector(part),
+function mendControls(root) {
+  const MENDED = ".widget-slider, .widget-play";
+  const mend = (control) => {
+    const [label, track, handle, readout] = [".widget-label", ".noUi-target", HANDLE, ".widget-readout"].map(
+      (part) => control.querySelector(part),
     );
+    if (track) roundPositions(track.noUiSlider);
     if (control.matches(".mllib-typed")) readout.contentEditable = "true";
-    if (handle) Object.assign(handle, { ariaLabel: label.textContent, ariaValueText: readout.textContent });
-    else control.querySelector("button")?.setAttribute("aria-label", "Play or pause");
+    if (handle) {
+      Object.assign(handle, { role: "slider", ariaLabel: label.textContent, ariaValueText: readout.textContent });
+    } else control.querySelector("button")?.setAttribute("aria-label", "Play or pause");
   };
-  const nameAround = (node) => {
-    const control = node.closest(NAMELESS);
-    (control ? [control] : node.querySelectorAll(NAMELESS)).forEach(name);
+  const mendAround = (node) => {
+    const control = node.closest(MENDED);
+    (control ? [control] : node.querySelectorAll(MENDED)).forEach(mend);
   };
-  const changes = new MutationObserver((records) => records.forEach(({ target }) => nameAround(target)));
+  const changes = new MutationObserver((records) => records.forEach(({ target }) => mendAround(target)));
   changes.observe(root, { childList: true, subtree: true });
-  nameAround(root);
+  mendAround(root);
   return () => changes.disconnect();
 }
 
@@ -67,7 +78,7 @@ function guard(el, model, onArrival = () => {}) {
     arrival.disconnect();
     keepKeys(root);
     onArrival(root);
-    undo = [nameControls(root), followKernel(root, model)];
+    undo = [mendControls(root), followKernel(root, model)];
   });
   arrival.observe(el);
   return () => {

@@ -8,7 +8,9 @@ const SMALLEST_PICTURE = 440; // pixels wide
 const PATIENCE = 800; // milliseconds without a frame, after which the picture says why
 const LAYERS = ["backdrop", "scenery", "frame"];
 
-const isDark = () => document.body.dataset.jpThemeLight === "false";
+const DARK = ':is([data-jp-theme-light="false"], [theme="dark"])'; // JupyterLab's mark, and Colab's
+
+const isDark = () => Boolean(document.body.closest(DARK));
 
 function followPointer(canvas, model, onSend) {
   let gesture = null;
@@ -157,7 +159,9 @@ function render({ model, el }) {
     const isFull = explorer === document.fullscreenElement;
     const above = el.getBoundingClientRect().top - explorer.getBoundingClientRect().top;
     const others = above + (isFull ? el.offsetHeight - canvas.offsetHeight + FULL_SCREEN_MARGIN : RESERVED);
-    const room = `(100vh - ${Math.ceil(others)}px) * ${width / height}`;
+    // A frame, such as Colab's, may be only as tall as what is in it, so it is no measure of the room.
+    const windowHeight = isFull || window === top ? "100vh" : `${screen.availHeight}px`;
+    const room = `(${windowHeight} - ${Math.ceil(others)}px) * ${width / height}`;
     canvas.style.maxWidth = `max(${SMALLEST_PICTURE}px, ${room})`;
     // Only once the browser has seen the real height, or the page would shift as it is scrolled.
     requestAnimationFrame(() => setTimeout(() => explorer.classList.add("mllib-measured")));
@@ -185,6 +189,7 @@ function render({ model, el }) {
   for (const part of [canvas, el]) resizes.observe(part);
   const themes = new MutationObserver(repaint);
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+  themes.observe(document.documentElement, { attributeFilter: ["theme"] });
   // Zooming changes the pixel ratio but not always the size.
   window.addEventListener("resize", repaint, { signal: ending.signal });
   const unguard = guard(el, model, (root) => {

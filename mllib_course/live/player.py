@@ -3,8 +3,18 @@
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
 
-_PLAYING = "playing" if hasattr(widgets.Play, "playing") else "_playing"  # as in ipywidgets 7
+
+class _Play(widgets.Play):
+    """ipywidgets 7 has `_playing`, yet the page that Colab draws it with has 8's `playing`."""
+
+    playing = traitlets.Bool().tag(sync=True)
+
+    def __init__(self, value: int, **options: Any) -> None:
+        super().__init__(value, **options)
+        if self.has_trait("_playing"):
+            traitlets.link((self, "playing"), (self, "_playing"))
 
 
 class Player:
@@ -12,7 +22,7 @@ class Player:
 
     def __init__(self, slider: widgets.IntSlider, interval: int) -> None:
         self.slider = slider
-        self.button = widgets.Play(
+        self.button = _Play(
             slider.value,
             min=slider.min,
             max=slider.max,
@@ -21,15 +31,15 @@ class Player:
             show_repeat=False,
         )
         self._stopped = False
-        self.button.observe(self._follow_button, [_PLAYING, "value"])
+        self.button.observe(self._follow_button, ["playing", "value"])
         slider.observe(self._follow_slider, "value")
 
     def stop(self) -> None:
-        self._stopped = self._stopped or getattr(self.button, _PLAYING)
-        setattr(self.button, _PLAYING, False)
+        self._stopped = self._stopped or self.button.playing
+        self.button.playing = False
 
     def _follow_button(self, _change: Any) -> None:
-        self._stopped = self._stopped and not getattr(self.button, _PLAYING)
+        self._stopped = self._stopped and not self.button.playing
         if self._stopped:
             self._follow_slider(None)
         else:

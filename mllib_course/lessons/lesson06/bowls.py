@@ -4,7 +4,6 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
-import ipywidgets as widgets
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -124,7 +123,7 @@ def side_by_side(
         alt="Descent's path on the raw and on the scaled contour map, and both cost curves.",
         alpha=live.log_slider("scaled alpha", 0.3, 0.003, 2.5),
         raw_alpha=alpha_slider(raw.J.limit, 0.25, high=2.5, low=0.025, label="raw alpha"),
-        steps=widgets.SelectionSlider(options=options, value=100, description="steps taken"),
+        steps=live.ListSlider(options=options, value=100, description="steps taken"),
         method=live.choice("method", list(methods)[::-1]),
     )
 
