@@ -20,6 +20,7 @@ from mllib_course.plots.marks import (
     line,
     note,
     note_if_outside,
+    note_strays,
     optimum,
     path,
     rings,

@@ -204,11 +204,14 @@ def note(axes: Axes, text: str, corner: str = "upper right", **look: Any) -> Non
 
 def inside(axes: Axes, x: ArrayLike, y: ArrayLike) -> bool:
     """Whether every point is within the panel's limits."""
-    xlim, ylim = axes.viewLim.get_points().T.tolist()
-    left, right = sorted(xlim)
-    bottom, top = sorted(ylim)
-    xs, ys = np.asarray(x), np.asarray(y)
-    return bool(((left <= xs) & (xs <= right) & (bottom <= ys) & (ys <= top)).all())
+    return bool(_in_view(axes, x, y).all())
+
+
+def note_strays(axes: Axes, xy: Any, corner: str) -> None:
+    """A note in a corner, if some or all of the many points `xy` are out of view."""
+    in_view = _in_view(axes, *xy)
+    if not in_view.all():
+        note(axes, f"{'some' if in_view.any() else 'all'} are off the chart", corner)
 
 
 def note_if_outside(
@@ -217,6 +220,14 @@ def note_if_outside(
     """A note in a corner, if any of the points `xy` is out of view."""
     if not inside(axes, *xy):
         note(axes, text, corner)
+
+
+def _in_view(axes: Axes, x: ArrayLike, y: ArrayLike) -> NDArray[np.bool_]:
+    xlim, ylim = axes.viewLim.get_points().T.tolist()
+    left, right = sorted(xlim)
+    bottom, top = sorted(ylim)
+    xs, ys = np.asarray(x), np.asarray(y)
+    return (left <= xs) & (xs <= right) & (bottom <= ys) & (ys <= top)
 
 
 def _point(axes: Axes, x: ArrayLike, y: ArrayLike, look: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """A word beside a point, which keeps inside its panel and clear of the other marks."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -48,7 +49,9 @@ class Name(Artist):
         pixels = renderer.points_to_pixels(1)
         width, _, _ = renderer.get_text_width_height_descent(self.text, FONT, ismath=False)
         half = np.array([width, pixels * FONT.get_size()]) / 2
-        offsets = SIDES * (half + pixels * self._gap / np.hypot(*SIDES.T)[:, None])
+        gaps = pixels * self._gap / np.hypot(*SIDES.T)[:, None]
+        # The second choice is well above or below, which suits a point in a corner of the panel.
+        offsets = np.vstack([SIDES * (half + gaps), SIDES[2:] * (half + gaps[2:] * (0.1, 2.3))])
         boxes = (Bbox([centre - half, centre + half]) for centre in anchor + offsets)
         self.box = self._clearest(boxes, renderer)
 
@@ -59,7 +62,7 @@ class Name(Artist):
             baseline = renderer.get_canvas_width_height()[1] - baseline
         renderer.draw_text(pen, self.box.x0, baseline, self.text, FONT, 0)
 
-    def _clearest(self, boxes: Any, renderer: Any) -> Bbox:
+    def _clearest(self, boxes: Iterable[Bbox], renderer: Any) -> Bbox:
         axes = self.axes
         names = _names(axes)
         words = [name.box for name in names[: names.index(self)] if name.box]

@@ -11,6 +11,7 @@ from mllib_course import live, plots
 from mllib_course.plots.marks import tick
 from mllib_course.watch.answers import Answer
 from mllib_course.watch.costs import Cost
+from mllib_course.watch.maps import name_minimum
 from mllib_course.watch.panels import Panel, around
 from mllib_course.watch.problem import Problem
 from mllib_course.words import number, round_step
@@ -53,12 +54,19 @@ class Parabola:
         plots.curve(self.axes, self.ws, costs, zorder=2, **plots.THIN)
         plots.optimum(self.axes, self.ws[costs.argmin()], costs.min())
         self.axes.set_ylim(min(costs.min(), 0), 1.08 * costs.max() or 1)
-        return self.ws[costs.argmin()]
+        self._minimum = self.ws[costs.argmin()], costs.min()
+        return self._minimum[0]
+
+    def mark(self, w: float, cost: float) -> None:
+        """After `plot`: the current w, with its handle."""
+        plots.handle(self.axes, w, cost, ways="x")
+        name_minimum(self.axes, self._minimum)
 
     def beside_ghost(self, cost: Answer, w: float, b: float) -> str:
         """The learner's curve over the right one, with a dot at w, and a sentence for it."""
         right = float(self.problem.J([w, b]))
         plots.ghost(self.axes, self.ws, self._right_costs(self.ws, b))
+        plots.handle(self.axes, w, right, plots.GHOST, "x")
         here = cost(*self.problem.arguments(np.array([w, b])))
         plots.curve(self.axes, self.ws, self._curve(cost, b), **plots.THIN)
         plots.handle(self.axes, w, here, ways="x")
@@ -133,8 +141,8 @@ class Curve(Panel):
         axes = self.axes
         plots.curve(axes, axes.get_xlim(), [height] * 2, zorder=1.5, **plots.BEST)
         look: dict[str, Any] = {"xycoords": axes.get_yaxis_transform(), "size": 8.5}
-        look |= {"va": "top", "color": plots.OPTIMUM}
-        axes.annotate(label, (0.03, height), (0, -4), textcoords="offset points", **look)
+        look |= {"ha": "right", "va": "top", "color": plots.OPTIMUM}
+        axes.annotate(label, (0.98, height), (0, -6), textcoords="offset points", **look)
 
 
 class LogCurve(Curve):
@@ -143,7 +151,8 @@ class LogCurve(Curve):
     Below its smallest power of ten the scale turns into an ordinary one, so it can reach 0.
     """
 
-    POWERS = 5  # of ten, on the scale
+    POWERS = 6  # of ten, on the scale
+    HEADROOM = 20  # the scale reaches this many times `top`, so that a rising cost shows
 
     def __init__(
         self,
@@ -154,13 +163,14 @@ class LogCurve(Curve):
         factor: float = 1,
     ) -> None:
         super().__init__(axes, steps, top, title, factor)
-        highest = np.floor(np.log10(top or 1))
+        ceiling = self.HEADROOM * (top or 1)
+        highest = np.floor(np.log10(ceiling / 2))
         ticks = 10 ** (highest - np.arange(self.POWERS))
         axes.set_ylabel(EXCESS)
         axes.set_yscale("asinh", linear_width=ticks[-1] / 4)
         axes.set_yticks([0, *ticks], ["0", *map(tick, ticks)])
         axes.set_yticks([], minor=True)
-        axes.set(ylim=(-1.3 * ticks[-1], 3 * (top or 1)))
+        axes.set(ylim=(-3.5 * ticks[-1], ceiling))
 
     def draw_cost(self, J: Cost) -> None:
         """With no minimum, the lowest is the cost that descent gets ever nearer to."""
@@ -181,7 +191,7 @@ class Race(Curve):
         top: float,
         title: str,
         finish: float,
-        label: str = "the finishing line",
+        label: str = "finish",
     ) -> None:
         super().__init__(axes, steps, top, title)
         self.finish = finish

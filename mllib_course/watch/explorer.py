@@ -56,7 +56,7 @@ class Watch(live.Explorer):
             "step": step_slider(runs.steps, _stride(runs.steps)),
             "lambda_": live.State(verdict.lambda_),
             "scaling": live.State(scaling),
-            "view": live.choice("show", [MAP, SURFACE]),
+            "view": live.rare(live.choice("show", [MAP, SURFACE])),
             "across": live.State(0),
             "up": live.State(1),
             "start": live.State(self._first_start),

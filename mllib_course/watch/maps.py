@@ -14,6 +14,7 @@ from mllib_course.watch.panels import Panel
 from mllib_course.watch.problem import Problem
 
 LARGE = (9, 4.2)  # inches: the most that fits a laptop's screen with controls and a caption
+BROAD = 4 / 3  # width over height, for a map that shares its picture with one other panel
 MAP_ROWS = 2000  # the log loss at each point of a map is estimated from at most this many
 Height = Callable[[Array], Array]  # the cost at each of an array of points
 
@@ -128,6 +129,12 @@ def around_large(figure: Figure, shares: tuple[float, float] = (1, 2.15)) -> lis
     layout: Any = [["upper", "large"], ["lower", "large"]]
     panels = figure.subplot_mosaic(layout, width_ratios=shares)
     return [panels["upper"], panels["large"], panels["lower"]]
+
+
+def beside_large(figure: Figure) -> list[Axes]:
+    """A panel, and a large one to its right that suits a map of the shape `BROAD`."""
+    figure.set_size_inches(9, 4)
+    return list(figure.subplots(1, 2, width_ratios=(1, 1.4)))
 
 
 def in_a_row(figure: Figure) -> list[Axes]:

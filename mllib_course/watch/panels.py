@@ -161,9 +161,7 @@ class Match(Panel):
         else:
             look = {"alpha": 0.8, "zorder": 3} | crowded(len(predicted))
             plots.dots(self.axes, self.truth, predicted, **look)
-        plots.note_if_outside(
-            self.axes, (self.truth, predicted), "some are off the chart", "lower right"
-        )
+        plots.note_strays(self.axes, (self.truth, predicted), "lower right")
 
 
 class Plane:

@@ -130,11 +130,12 @@ class Problem(Generic[SomeCost]):
 
         `widths` still measures the square in the middle.
         """
-        margins = np.zeros_like(self.widths)
-        margins[0] = (shape - 1) / 2 * self.widths[0]
+        notch = self.notches[0]
+        margin = notch * round((shape - 1) / 2 * self.widths[0] / notch)
         other = copy.copy(self)
-        other.low = self.low - margins
-        other.high = self.high + margins
+        # Rounded like a slider's values, so that a slider's ends are on the map.
+        other.low = np.append(rounded(self.low[0] - margin, 12), self.low[1:])
+        other.high = np.append(rounded(self.high[0] + margin, 12), self.high[1:])
         return other
 
     def raw(self, points: Array) -> Array:

@@ -14,12 +14,6 @@ from mllib_course.watch.maps import Height, Slice, name_minimum, show_start
 from mllib_course.watch.problem import Problem
 
 DEGREES = 50  # of turning, for a drag of one unit across the panel
-GRIP_LABEL: dict[str, Any] = {
-    "textcoords": "offset points",
-    "va": "center",
-    "size": 9,
-    "color": "#57606a",
-}
 Angles = tuple[float | None, float | None]  # turn and tilt, with None for whatever suits the shape
 
 
@@ -37,8 +31,10 @@ class Surface(Slice):
         across, up = SCREEN
         axes.set(xlim=(-across, across), ylim=(-up, up), title=title)
         axes.set_axis_off()
-        plots.handle(axes, -0.92 * across, -0.8 * up, plots.GHOST)
-        axes.annotate("turn", (-0.92 * across, -0.8 * up), (14, 0), **GRIP_LABEL)
+        grip = (0.92 * across, 0.84 * up)
+        plots.handle(axes, *grip, plots.GHOST)
+        below: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "top"}
+        axes.annotate("turn", grip, (0, -14), size=9, color=plots.GHOST, weight="bold", **below)
         # A turning edge has room only for a symbol, so the features' names go underneath.
         self._symbols = [problem.parameters[j] for j in self.pair]
         if self.names != self._symbols:
@@ -76,9 +72,7 @@ class Surface(Slice):
         plots.curve(self.axes, *ends, linestyle=":", linewidth=1.2)
         plots.current(self.axes, *ends[:, 1])
         if np.isnan(ends).any():
-            plots.note(self.axes, "above the rim", "upper right")
-        if self._J and self._J.has_minimum:
-            name_minimum(self.axes, self.project(self._bottom, [self._lowest])[:, 0])
+            plots.note(self.axes, "above the rim", "upper left")
 
     def show(self, ks: Array, path: Array, costs: Array) -> None:
         places, heights = self._lifted(path, costs)
@@ -86,6 +80,8 @@ class Surface(Slice):
         plots.path(self.axes, xs, ys)
         show_start(self.axes, (xs[0], ys[0]))
         self.pin(places[-1], heights[-1])
+        if self._J and self._J.has_minimum:
+            name_minimum(self.axes, self.project(self._bottom, [self._lowest])[:, 0])
 
     def ghost(self, ks: Array, path: Array, costs: Array) -> None:
         plots.ghost(self.axes, *self.project(*self._lifted(path, costs)))

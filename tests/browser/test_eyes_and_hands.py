@@ -1,6 +1,7 @@
 """The lessons in the dark theme, on a small screen, with a screen reader and with no mouse."""
 
 import io
+import re
 
 import numpy as np
 import pytest
@@ -110,17 +111,25 @@ def test_hints_questions_and_the_surface_work_from_the_keyboard(server):
             expect(fold).to_have_attribute("open", "")
             expect(fold).to_be_visible()
 
-        view = page.locator(".mllib-explorer").filter(has_text="tilt").first
-        canvas, turn = view.locator("canvas"), view.get_by_role("slider", name="turn")
-        canvas.press("ArrowRight")
-        expect(turn).to_have_attribute("aria-valuetext", "−30")
-        box = canvas.bounding_box()
-        x, y = box["x"] + 0.6 * box["width"], box["y"] + 0.5 * box["height"]
-        page.mouse.move(x, y)
-        page.mouse.down()
-        page.mouse.move(x + 100, y, steps=4)
-        page.mouse.up()
-        page.wait_for_function("handle => handle.ariaValueText > 0", arg=turn.element_handle())
+        canvas = page.get_by_role("img", name=re.compile("3-D bowl|on a surface")).first
+        canvas.scroll_into_view_if_needed()
+
+        def turning(move):
+            before = canvas.evaluate("canvas => canvas.toDataURL()")
+            move()
+            changed = "([canvas, before]) => canvas.toDataURL() !== before"
+            page.wait_for_function(changed, arg=[canvas.element_handle(), before])
+
+        def drag():
+            box = canvas.bounding_box()
+            x, y = box["x"] + 0.6 * box["width"], box["y"] + 0.5 * box["height"]
+            page.mouse.move(x, y)
+            page.mouse.down()
+            page.mouse.move(x + 100, y, steps=4)
+            page.mouse.up()
+
+        turning(lambda: canvas.press("ArrowRight"))
+        turning(drag)
 
 
 def test_a_menu_that_needs_a_new_backdrop_says_so_until_it_is_drawn(server):

@@ -30,7 +30,7 @@ def test_the_lessons_functions_agree_with_mllib(lesson, houses):
         (2, {"alpha": 0.34}, "very near the minimum"),
         (2, {"alpha": 0.35}, "diverging"),
         (3, {"alpha": 0.35}, "diverging"),
-        (4, {"w": 0.12}, "higher than the star"),
+        (4, {"w": 0.12}, "higher than the lowest point"),
         (4, {"w": 0.1}, "global minimum"),
         (5, {"batch_size": 50}, "went up on 0 of"),
         (5, {}, "ends at 28,686. The whole batch gives 25,821."),

@@ -302,3 +302,15 @@ def test_a_stranded_run_is_not_repeated_to_the_end_but_still_counts_its_reading(
     assert "stranded diverges" in race.caption and sum(asked) < 50
     race.set(by_work=True)
     assert "has read 25,000 examples" in race.caption
+
+
+@pytest.mark.parametrize("view", [1, -1])
+def test_an_unwritten_optimisers_sliders_move_grey_which_says_when_it_diverges(lesson, view):
+    race = lesson("15").explorers[view]
+    first = race.picture.frame["data"]
+    race.set(its_beta=0.5)
+    assert race.picture.frame["data"] != first
+    race.set(its_alpha=2)
+    notes = [text.get_text() for text in race.stage.figure.axes[0].texts]
+    race.reset()
+    assert "grey diverges at these settings" in notes

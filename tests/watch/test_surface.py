@@ -6,7 +6,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from mllib import plots, scaling
+from mllib import datasets, linear, plots, scaling
 from mllib_course.watch.maps import around_large
 from mllib_course.watch.problem import Regression
 from mllib_course.watch.surface import Surface
@@ -34,3 +34,28 @@ def test_long_names_stay_in_the_panel_however_it_is_turned(tilt):
         box = label.get_window_extent(renderer)
         assert panel.contains(*box.min)
         assert panel.contains(*box.max)
+
+
+def drawn_surface(x, y):
+    problem = Regression(x, y)
+    surface = Surface(Figure().add_subplot(), problem)
+    surface.draw_cost(problem.J)
+    return surface
+
+
+def test_the_rim_of_a_bowl_is_a_contour_of_the_true_cost():
+    x, y = datasets.houses().head(50)[["size", "price"]].to_numpy().T / 1000
+    surface = drawn_surface(x, y)
+    places = surface.relief._mesh[-1, :, :2]
+    rim = surface.low + (places + 0.5) * (surface.high - surface.low)
+    costs = [linear.cost(x, y, w, b) for w, b in rim]
+    assert costs == pytest.approx([surface.relief.top] * len(rim), rel=1e-6)
+
+
+@pytest.mark.parametrize("centre", [0, 2, 2000])  # round, a valley, and too narrow for a rim
+def test_the_first_view_holds_the_whole_surface(centre):
+    x = centre + np.linspace(-1.7, 1.7, 30)
+    surface = drawn_surface(x, 3 * x + np.sin(9 * x))
+    (faces,) = surface.axes.collections
+    assert 10 < len(faces.get_paths()) < 30, "enough shades to look lit, and few enough to be quick"
+    assert plots.inside(surface.axes, *np.vstack([face.vertices for face in faces.get_paths()]).T)

@@ -85,9 +85,10 @@ def slot_machines(chances: Sequence[float], play: Function) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 4),
         play="pulls",
         alt="The wins and losses on each slot machine, and total wins against exploration.",
-        exploration=live.slider("exploration", 0.0, 0, 1, 0.01),
-        pulls=live.slider("pull", PULLS, 1, PULLS),
+        exploration=live.slider("exploration", 0.0, 0, 1, 0.01, colour=plots.MODEL),
+        pulls=live.slider("pull", PULLS, 1, PULLS, colour=plots.DATA),
         player=live.slider("player", 1, 1, PLAYERS),
     )

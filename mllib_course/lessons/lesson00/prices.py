@@ -51,7 +51,7 @@ def first_slider() -> live.Explorer:
         draw,
         figsize=(9, 2.5),
         alt="House prices against size, a line through them, and a bar for its average miss.",
-        w=live.slider("dollars a square foot", 120, 0, int(PRICES[-1]), 5),
+        w=live.slider("dollars a square foot", 120, 0, int(PRICES[-1]), 5, colour=plots.MODEL),
     )
 
 
@@ -94,8 +94,9 @@ def your_learner(x: ArrayLike, y: ArrayLike, learn: Function) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.6),
         play="m",
         interval=200,
         alt="The line learned from the first m houses, and how its rate settles as m grows.",
-        m=live.slider("houses seen", len(x), 1, len(x)),
+        m=live.slider("houses seen", len(x), 1, len(x), colour=plots.DATA),
     )

@@ -74,19 +74,18 @@ def one_parameter(x: ArrayLike, y: ArrayLike, cost: Function) -> live.Explorer:
     notch = round_step(high - low)
     ws = notch * np.arange(round(low / notch), round(high / notch) + 1)
 
-    def backdrop(figure: Figure) -> tuple[Fit, Axes, float]:
-        fit, curve = figure.subplots(1, 2)
-        title = "The cost, a function of w: click to choose"
-        best = Parabola(curve, problem, title, (low, high)).plot(cost, ws)
-        return Fit(fit, problem, "The model, a function of x"), curve, best
+    def backdrop(figure: Figure) -> tuple[Fit, Parabola, float]:
+        fit, curve = figure.subplots(1, 2, width_ratios=(1, 1.35))
+        parabola = Parabola(curve, problem, "The cost, a function of w", (low, high))
+        return Fit(fit, problem, "The model, a function of x"), parabola, parabola.plot(cost, ws)
 
     @compared(cost)
-    def draw(panels: tuple[Fit, Axes, float], w: float) -> str:
-        fit, curve, best = panels
+    def draw(panels: tuple[Fit, Parabola, float], w: float) -> str:
+        fit, parabola, best = panels
         fit.residuals((w, 0))
         here = cost(problem.x, problem.y, w, 0)
-        plots.segments(curve, w, 0, w, here, color=plots.MODEL, linestyle=":")
-        plots.current(curve, w, here)
+        plots.segments(parabola.axes, w, 0, w, here, color=plots.MODEL, linestyle=":")
+        parabola.mark(w, here)
         state = f"A {'steeper' if abs(w) < abs(best) else 'flatter'} line would do better."
         if abs(w - best) < notch / 2:
             state = "No other w on the slider does better."
@@ -111,7 +110,7 @@ def your_cost(x: ArrayLike, y: ArrayLike, cost: Function) -> live.Explorer:
     cost = Answer(cost, LINE_COST)
 
     def backdrop(figure: Figure) -> tuple[Fit, Parabola]:
-        fit, curve = figure.subplots(1, 2)
+        fit, curve = figure.subplots(1, 2, width_ratios=(1, 1.35))
         span = problem.low[0], problem.high[0]
         bs = problem.low[1], problem.high[1]
         parabola = Parabola(curve, problem, "The cost for each w, at this b", span, bs)

@@ -13,7 +13,7 @@ from mllib_course.plots.relief import LONGEST
 from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.costs import Bowl
 from mllib_course.watch.descent import with_costs_drawn
-from mllib_course.watch.maps import LARGE, Map
+from mllib_course.watch.maps import BROAD, LARGE, Map, beside_large, name_minimum
 from mllib_course.watch.panels import Fit, from_zero
 from mllib_course.watch.problem import Regression
 from mllib_course.watch.surface import Surface, Turntable
@@ -58,11 +58,11 @@ def two_parameters(x: ArrayLike, y: ArrayLike, cost: Function) -> live.Explorer:
             steps = np.append(np.arange(12), np.geomspace(12, 3000, 25).astype(int))
             trail = J.path(point, J.limit / 5, steps)
             plots.path(contours.axes, *trail.T)
-            plots.path(bowl.axes, *bowl.project(trail, J(trail)), linewidth=1.4, markersize=4)
+            plots.path(bowl.axes, *bowl.project(trail, J(trail)))
         if here <= lowest_notch * (1 + 1e-9):
             return f"{sentence} No other setting of the sliders does better."
         return (
-            f"{sentence} That is {number(here - J.lowest)} more than at the star. "
+            f"{sentence} That is {number(here - J.lowest)} more than at the minimum. "
             "Every point on the orange contour has this same cost."
         )
 
@@ -103,11 +103,13 @@ def move_a_house(x: ArrayLike, y: ArrayLike) -> live.Explorer:
         J = Bowl(*moved.T)
         plots.segments(fit.axes, *old, *new, color=plots.INK, linestyle=":")
         plots.start(fit.axes, *old, marker="o", markersize=6, markeredgecolor=plots.GHOST)
-        plots.current(fit.axes, *new, color=plots.DATA, markersize=11, markeredgecolor=plots.INK)
+        plots.handle(fit.axes, new[0], new[1], plots.DATA)
         fit.mark(J.best, **plots.BEST | {"linewidth": 2})
         plots.ellipses(contours.axes, J.best, J.hessian, rise)
-        plots.optimum(contours.axes, *before.best, color="white", markeredgecolor=plots.GHOST)
+        plots.optimum(contours.axes, *before.best, color=plots.GHOST, markersize=14)
         plots.optimum(contours.axes, *J.best)
+        name_minimum(contours.axes, J.best)
+        plots.name_point(contours.axes, before.best, "before", plots.GHOST)
         plots.note_if_outside(contours.axes, J.best, "the minimum has left the map", "lower left")
         return (
             f"With this example at x = {number(new[0])}, y = {number(new[1])}, the best line has "
@@ -132,10 +134,13 @@ def move_a_house(x: ArrayLike, y: ArrayLike) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.8),
         drag={0: carry},
         alt="The examples with one moved, the best line before and after, and the new contour map.",
-        dy=live.span_slider(f"change in {problem.target}", -0.391 * dy, -dy, dy, stops=400),
-        dx=live.span_slider(f"change in {name}", 0, -dx, dx, stops=200),
+        dy=live.span_slider(
+            f"change in {problem.target}", -0.391 * dy, -dy, dy, stops=400, colour=plots.DATA
+        ),
+        dx=live.span_slider(f"change in {name}", 0, -dx, dx, stops=200, colour=plots.DATA),
         example=live.slider(f"example, by {name}", problem.m, 1, problem.m),
     )
 
@@ -157,6 +162,8 @@ def your_best_b(x: ArrayLike, y: ArrayLike, best_b: Function) -> live.Explorer:
         right = best_b.right(x, y, w)
         fit.mark_ghost((w, right))
         plots.ghost(contours.axes, ws, floor)
+        plots.handle(contours.axes, w, right, plots.GHOST, "x")
+        contours.name_minimum()
         b = best_b(x, y, w)
         theirs = best_b.over([(x, y, each) for each in ws], floor) if best_b.fault else floor
         plots.curve(contours.axes, ws, theirs, **plots.THIN)
@@ -168,11 +175,11 @@ def your_best_b(x: ArrayLike, y: ArrayLike, best_b: Function) -> live.Explorer:
         )
 
     return live.Explorer(
-        lambda figure: _fit_and_map(figure, problem),
+        lambda figure: _fit_and_map(figure, problem, drag="x"),
         draw,
         drag={1: live.sets("w")},
         alt="A line with your b, and the track of your b for every w across the contour map.",
-        w=live.span_slider("w", problem.place(0.367, 0)[0], ws[0], ws[-1]),
+        w=live.span_slider("w", problem.place(0.367, 0)[0], ws[0], ws[-1], colour=plots.MODEL),
     )
 
 
@@ -191,6 +198,7 @@ def your_search(x: ArrayLike, y: ArrayLike, search: Function) -> live.Explorer:
         plots.dots(contours.axes, *grid.T, color=plots.INK, markersize=2.2)
         plots.current(contours.axes, *right, color=plots.GHOST, alpha=0.6, markersize=17, zorder=4)
         fit.mark_ghost(right)
+        contours.name_minimum()
         point = np.array(search(problem.x, problem.y, ws, bs))
         fit.residuals(point)
         contours.mark(point)
@@ -201,7 +209,7 @@ def your_search(x: ArrayLike, y: ArrayLike, search: Function) -> live.Explorer:
             search.differs("The grey pair is better.")
         excess = number(problem.J(point) - problem.J.lowest)
         sentence = f"From {len(grid)} lines you pick {problem.describe(point)}"
-        return f"{sentence}, which costs {excess} more than the star."
+        return f"{sentence}, which costs {excess} more than the minimum."
 
     return live.Explorer(
         lambda figure: _fit_and_map(figure, problem),
@@ -211,7 +219,7 @@ def your_search(x: ArrayLike, y: ArrayLike, search: Function) -> live.Explorer:
     )
 
 
-def _fit_and_map(figure: Figure, problem: Regression) -> list[Any]:
-    fit, contours = figure.subplots(1, 2, width_ratios=(1.5, 1))
+def _fit_and_map(figure: Figure, problem: Regression, drag: str = "") -> list[Any]:
+    fit, contours = beside_large(figure)
     line = Fit(fit, problem, "The line and its residuals")
-    return with_costs_drawn(problem, line, Map(contours, problem))
+    return with_costs_drawn(problem, line, Map(contours, problem.widened(BROAD), drag=drag))

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
@@ -32,17 +31,19 @@ def one_step(
     slope = Answer(slope, lambda x, y, w: linear.gradient(x, y, w, 0)[0], "slope")
     step = Answer(step, lambda x, y, w, alpha: w - alpha * slope.right(x, y, w), "step")
 
-    def backdrop(figure: Figure) -> tuple[Fit, Axes]:
+    def backdrop(figure: Figure) -> tuple[Fit, Parabola]:
         fit, bowl = figure.subplots(1, 2, width_ratios=(1, 1.6))
-        Parabola(bowl, problem, "The cost J(w): click to choose w", (low, high)).plot(J)
-        return Fit(fit, problem, "The line now, and next (dotted)"), bowl
+        parabola = Parabola(bowl, problem, "The cost J(w)", (low, high))
+        parabola.plot(J)
+        return Fit(fit, problem, "The line now, and next (dotted)"), parabola
 
     @compared(J, slope, step)
-    def draw(panels: tuple[Fit, Axes], w: float, alpha: float) -> str:
-        fit, bowl = panels
+    def draw(panels: tuple[Fit, Parabola], w: float, alpha: float) -> str:
+        fit, parabola = panels
+        bowl = parabola.axes
         here = J(x, y, w, 0)
         fit.mark((w, 0))
-        plots.current(bowl, w, here)
+        parabola.mark(w, here)
         steepness = slope(x, y, w)
         reach = np.array([-1, 1]) * (high - low) / 5
         plots.curve(bowl, w + reach, here + steepness * reach, linewidth=1.5)
@@ -54,6 +55,7 @@ def one_step(
         plots.curve(bowl, [after, after], [here, there], **dotted)
         plots.path(bowl, [w, after], [here] * 2, marker=arrow, markevery=[1], ms=7, linewidth=2)
         plots.current(bowl, after, there, color=plots.PATH, markersize=8, zorder=4.5)
+        plots.name_point(bowl, (after, there), "next", plots.PATH, gap=8)
         plots.note_if_outside(bowl, (after, there), "the step lands off the chart", "lower right")
         return (
             f"At w = {number(w, 4)} the slope is {number(steepness)}, so w moves {way} by "
@@ -64,6 +66,7 @@ def one_step(
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.6),
         drag={1: live.sets("w")},
         alt="A line through the data, and the cost as a parabola with its tangent and next step.",
         w=slider,
@@ -79,21 +82,22 @@ def two_valleys(height: Function, gradient: Function, steps: int = 60) -> live.E
     slopes = Answer(gradient, None, dj_dw=(), dj_db=())
 
     def backdrop(figure: Figure) -> tuple[Any, ...]:
-        above, side = figure.subplots(1, 2)
+        above, side = figure.subplots(1, 2, width_ratios=(1.45, 1))
         Z = height(W, B, height=W.shape)
         rim = np.quantile(Z, 0.85)
         plots.contours(above, W, B, np.minimum(Z, rim), rings=14, even=True)
-        plots.optimum(above, W.flat[Z.argmin()], B.flat[Z.argmin()])
-        plots.frame(above, xlabel="w", ylabel="b", title="From above: click to start", aspect=1)
+        deepest = W.flat[Z.argmin()], B.flat[Z.argmin()]
+        plots.optimum(above, *deepest)
+        plots.frame(above, xlabel="w", ylabel="b", title="From above", aspect=1)
         side.fill_between(W[0], Z.min(axis=0), Z.min() - 1, color=plots.TERRAIN(0.5))
         plots.curve(side, W[0], Z.min(axis=0), **plots.THIN)
         title = "From the side, over the lowest ground"
         plots.frame(side, title, "w", "height", xlim=(-2, 2), ylim=(Z.min() - 0.4, rim))
-        return above, side, Z.min()
+        return above, side, deepest, Z.min()
 
     @compared(slopes)
     def draw(panels: tuple[Any, ...], w: float, b: float, alpha: float) -> str:
-        above, side, lowest = panels
+        above, side, deepest, lowest = panels
         nudged = height(w + np.array([1, -1, 0, 0]) / 1e5, b + np.array([0, 0, 1, -1]) / 1e5)
         measured = (nudged[::2] - nudged[1::2]) / 2e-5  # the slopes along w and along b
         if not np.allclose(slopes(w, b), measured, rtol=1e-3, atol=1e-3):
@@ -102,7 +106,8 @@ def two_valleys(height: Function, gradient: Function, steps: int = 60) -> live.E
         states = descend(W, B, w, b, alpha, lambda _X, _y, w, b: gradient(w, b))
         path = drawable(slopes.guarding(lambda: walk(states, steps)))
         heights = height(*path.T)
-        show_path(above, path)
+        show_path(above, path, drag="xy")
+        plots.name_point(above, deepest, "lowest point", plots.OPTIMUM)
         show_path(side, np.column_stack([path[:, 0], heights]))
         end = f"w = {number(round(path[-1, 0], 2))}, b = {number(round(path[-1, 1], 2))}"
         has_settled = len(path) > steps and np.hypot(*(path[-1] - path[-2])) < 0.05 * alpha
@@ -112,15 +117,16 @@ def two_valleys(height: Function, gradient: Function, steps: int = 60) -> live.E
             return f"Descent settles at {end}, the lowest point anywhere: the global minimum."
         return (
             f"Descent stops at {end}. The ground is level there, yet it is "
-            f"{number(heights[-1] - lowest, 2)} higher than the star."
+            f"{number(heights[-1] - lowest, 2)} higher than the lowest point."
         )
 
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 4.1),
         drag={0: live.sets("w", "b")},
         alt="A surface with two valleys, from above and from the side, with descent's path.",
-        w=live.slider("start w", 0.4, -1.7, 1.7, 0.02),
-        b=live.slider("start b", 1.2, -1.5, 1.5, 0.02),
-        alpha=live.log_slider("alpha", 0.05, 0.005, 0.1),
+        w=live.slider("start w", 0.4, -1.7, 1.7, 0.02, colour=plots.PATH),
+        b=live.slider("start b", 1.2, -1.5, 1.5, 0.02, colour=plots.PATH),
+        alpha=live.log_slider("alpha", 0.05, 0.005, 0.1, colour=plots.PATH),
     )

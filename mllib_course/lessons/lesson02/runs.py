@@ -33,6 +33,7 @@ def descent(x: ArrayLike, y: ArrayLike, cost: Function, descend: Function) -> li
 def surface(x: ArrayLike, y: ArrayLike, descend: Function) -> live.Explorer:
     """The path of descend(x, y, w, b, alpha, steps) on the cost's 3-D surface."""
     problem = _problem(x, y)
+    # Far up the valley and beyond the map, so that the path shows on the bowl's back wall.
     start = problem.place(-5 / 12, 11 / 6)
     alpha = alpha_slider(problem.J.limit, 0.85)
     return Descent.by_loop(problem, descend, STEPS).on_surface(start, alpha=alpha)
@@ -111,7 +112,9 @@ def batches(x: ArrayLike, y: ArrayLike, descend: Function) -> live.Explorer:
         draw,
         alt="The fit, path and learning curve of mini-batch descent, over the whole batch's.",
         alpha=alpha_slider(problem.J.limit, high=0.87),
-        batch_size=live.list_slider("batch size", min(5, m), sorted(set(map(int, sizes)))),
+        batch_size=live.list_slider(
+            "batch size", min(5, m), sorted(set(map(int, sizes))), colour=plots.PATH
+        ),
     )
 
 
@@ -131,7 +134,9 @@ def your_loop(x: ArrayLike, y: ArrayLike, descend_to: Function) -> live.Explorer
         steps = int((full.costs < goal).argmax())
         show(panels, full.up_to(steps), ghost=True)
         _, _, curve = panels
-        plots.level(curve.axes, curve.heights(goal), color=plots.INK, linestyle=":")
+        height = curve.heights(goal)
+        plots.curve(curve.axes, curve.axes.get_xlim(), [height] * 2, linestyle=":", **plots.THIN)
+        plots.name_point(curve.axes, (0.8 * STEPS, height), "goal", plots.INK, gap=2)
         path = answer(problem.x, problem.y, *problem.start.tolist(), alpha, goal)
         show(panels, history_along(problem, path))
         if how := compare(problem, path, problem.start, alpha, steps):

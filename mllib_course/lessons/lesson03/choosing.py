@@ -14,7 +14,7 @@ from mllib_course.lessons.lesson03.exercises import SLOWEST, safe_alpha
 from mllib_course.lessons.lesson03.race import alphas, finishing_cost, run_to_finish
 from mllib_course.watch.answers import Function
 from mllib_course.watch.costs import Bowl
-from mllib_course.watch.curves import Curve, Race
+from mllib_course.watch.curves import Curve, LogCurve, Race
 from mllib_course.watch.descent import show, with_costs_drawn
 from mllib_course.watch.maps import Map
 from mllib_course.watch.problem import Regression
@@ -38,24 +38,24 @@ def four_fates(x: ArrayLike, y: ArrayLike, steps: int = 400) -> live.Explorer:
     colours = plots.GHOST, plots.OPTIMUM, plots.CLASS_COLOURS[1], plots.ERROR
 
     def backdrop(figure: Figure) -> list[Any]:
-        gauge, contours, curve = figure.subplots(1, 3, width_ratios=(0.75, 1.28, 1.25))
+        gauge, contours, curve = figure.subplots(1, 3, width_ratios=(0.62, 1.7, 1.15))
         for name, colour, bottom, top in zip(names, colours, edges, edges[1:], strict=False):
             gauge.axhspan(bottom, top, color=colour, alpha=0.2, linewidth=0)
             has_room = top > 1.25 * bottom
-            gauge.text(0.25, np.sqrt(bottom * top), name, va="center", visible=has_room)
+            gauge.text(0.3, np.sqrt(bottom * top), name, va="center", visible=has_room)
         gauge.axhline(limit, color=plots.INK, linewidth=1.2)
-        plots.frame(gauge, yscale="log", title="Alpha: drag here", ylim=(low, high), xticks=[])
+        plots.frame(gauge, yscale="log", title="Alpha", ylim=(low, high), xticks=[])
         ticks = [tick for tick in gauge.get_yticks() if low <= tick <= high]
         # A tick near the limit would collide with its label.
         ticks = [tick for tick in ticks if not 0.6 < tick / limit < 1.7]
         gauge.set_yticks([*ticks, limit], [*map(number, ticks), f"limit\n{number(limit, 4)}"])
-        costs = Curve(curve, steps, 1.5 * float(J(problem.start)))
+        costs = LogCurve(curve, steps, 1.5 * float(J(problem.start)))
         return [gauge, *with_costs_drawn(problem, Map(contours, problem), costs)]
 
     def draw(panels: list[Any], alpha: float) -> str:
         gauge, contours, curve = panels
         history = run_to_finish(problem, problem.start, alpha, steps)
-        plots.current(gauge, 0.11, alpha, marker=">", markersize=12, color=plots.PATH)
+        plots.handle(gauge, 0.14, alpha, plots.PATH, "y")
         show([contours, curve], history)
         end = len(history.path) - 1
         cost = history.costs[-1]
@@ -75,6 +75,7 @@ def four_fates(x: ArrayLike, y: ArrayLike, steps: int = 400) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 4),
         drag={0: live.sets(y="alpha")},
         alt="Alpha on a scale with its limit marked, descent's path, and the learning curve.",
         alpha=slider,
@@ -119,8 +120,8 @@ def sweep(x: ArrayLike, y: ArrayLike, runs: Mapping[float, Run]) -> live.Explore
         figsize=(9, 3.8),
         play="step",
         alt="One learning curve for each alpha, on ordinary axes and on logarithmic axes.",
-        step=live.slider("step", steps, 1, steps),
-        alpha=live.list_slider("pick out alpha", next(iter(curves)), curves),
+        step=live.slider("step", steps, 1, steps, colour=plots.MODEL),
+        alpha=live.list_slider("pick out alpha", next(iter(curves)), curves, colour=plots.PATH),
     )
 
 
@@ -134,17 +135,17 @@ def your_alpha(x: ArrayLike, y: ArrayLike, choose: Function, steps: int = 20) ->
     high = rounded(max(1000 * unit, 10))
 
     def backdrop(figure: Figure) -> list[Any]:
-        choices, curve = figure.subplots(1, 2, width_ratios=(1.3, 1))
+        choices, curve = figure.subplots(1, 2, width_ratios=(1.5, 1))
         scales = np.geomspace(low, high, 40)
         limits = np.array([Bowl(scale * problem.x, problem.y).limit for scale in scales])
         choices.fill_between(scales, SLOWEST * limits, limits, color=plots.GHOST, alpha=0.3, lw=0)
         plots.curve(choices, scales, limits, **plots.THIN)
         plots.note(choices, "above the limit: diverges")
-        plots.note(choices, "too slow", "lower left")
+        plots.label(choices, 0.03, 0.45, "too slow", choices.transAxes, size=8.5)
         view = {"xlim": (low, high), "ylim": (limits[-1] / 100, 30), "xlabel": "x multiplied by"}
         view |= {"ylabel": "alpha", "title": "Good alphas, in grey"}
         plots.frame(choices, xscale="log", yscale="log", **view)
-        costs = Curve(curve, steps, 1.3 * float(problem.J([0, 0])))
+        costs = LogCurve(curve, steps, 1.3 * float(problem.J([0, 0])))
         costs.draw_cost(problem.J)
         return [choices, costs]
 
@@ -156,6 +157,7 @@ def your_alpha(x: ArrayLike, y: ArrayLike, choose: Function, steps: int = 20) ->
         curve.ghost(ks, None, J(J.path(0, safe_alpha(x, problem.y), steps)))
         bottom, top = choices.get_ylim()
         plots.segments(choices, scale, bottom, scale, top, color=plots.GHOST, linestyle=":")
+        plots.handle(choices, scale, 5 * bottom, plots.INK, "x")
         alpha = choose(x, problem.y)
         plots.current(choices, scale, np.clip(alpha, bottom, top))
         curve.show(ks, None, J(J.path(0, alpha, steps)))

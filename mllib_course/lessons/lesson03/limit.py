@@ -11,8 +11,7 @@ from mllib.descent import descend
 from mllib_course import live, plots
 from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.curves import Parabola
-from mllib_course.watch.descent import with_costs_drawn
-from mllib_course.watch.maps import Map
+from mllib_course.watch.maps import Map, around_large, name_minimum, show_start
 from mllib_course.watch.problem import Regression
 from mllib_course.watch.walking import walk
 from mllib_course.words import number
@@ -50,7 +49,8 @@ def one_parameter(x: ArrayLike, y: ArrayLike, factor: Function, steps: int = 10)
         ws = path[:, 0]
         costs = problem.J(path)
         plots.path(bowl, ws, costs, markersize=5)
-        plots.start(bowl, ws[0], costs[0])
+        show_start(bowl, (ws[0], costs[0]))
+        name_minimum(bowl, (best, problem.J([best, 0])))
         plots.current(bowl, ws[-1], costs[-1])
         plots.note_if_outside(bowl, (ws[-1], costs[-1]), corner="lower right")
         plots.path(distances, ks, ws - best, markersize=5)
@@ -64,7 +64,9 @@ def one_parameter(x: ArrayLike, y: ArrayLike, factor: Function, steps: int = 10)
         backdrop,
         draw,
         alt="Descent bouncing on a parabola, and its distance from the minimum after each step.",
-        alpha=live.span_slider("alpha", limit / 4, limit / 80, 1.25 * limit, stops=90),
+        alpha=live.span_slider(
+            "alpha", limit / 4, limit / 80, 1.25 * limit, stops=90, colour=plots.PATH
+        ),
     )
 
 
@@ -91,12 +93,13 @@ def slices(x: ArrayLike, y: ArrayLike, curvature: Function) -> live.Explorer:
     warning = "" if is_square else " The map's unequal scales distort angles and distances."
 
     def backdrop(figure: Figure) -> list[Any]:
-        contours, side, by_angle = figure.subplots(1, 3, width_ratios=(1.28, 1, 1))
+        side, ground, by_angle = around_large(figure)
         curvatures = curvature.over([(problem.x, *each) for each in directions], right)
-        with_costs_drawn(problem, Map(contours, problem, "Drag to turn the cut"))
+        contours = Map(ground, problem.widened(), "The cut, from above", drag="xy")
+        contours.draw_cost(J)
         plots.optimum(side, 0, J.lowest)
         view = {"xlim": (-reach[1], reach[1]), "ylim": (0, 1.05 * J(J.best + moves).max())}
-        plots.frame(side, "The cut, from the side", "distance from the star", "cost J", **view)
+        plots.frame(side, "The cut, from the side", "distance from the minimum", "cost J", **view)
         by_angle.plot(angles, curvatures, **plots.THIN)
         scale = "log" if right.max() > 1000 * right.min() else "linear"
         words = "Every direction", "direction (degrees)", "curvature"
@@ -107,10 +110,12 @@ def slices(x: ArrayLike, y: ArrayLike, curvature: Function) -> live.Explorer:
     def draw(panels: list[Any], angle: int) -> str:
         contours, side, by_angle, curvatures = panels
         cut = J.best + np.outer(shares, moves[angle])
-        plots.curve(contours, *cut[[0, -1]].T)
+        plots.curve(contours.axes, *cut[[0, -1]].T)
+        for end in cut[[0, -1]]:
+            contours.mark(end)
         plots.curve(side, shares * reach[1], J(cut))
         here = curvatures[angle]
-        plots.current(by_angle, angle, here)
+        plots.handle(by_angle, angle, here, ways="x")
         return (
             f"At {angle}° the curvature is {number(here)}, which by itself would allow "
             f"any alpha below {number(2 / here)}.{remarks.get(angle % 180, '')}{warning}"
@@ -123,9 +128,9 @@ def slices(x: ArrayLike, y: ArrayLike, curvature: Function) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
-        drag={0: towards, 2: live.sets("angle")},
+        drag={1: towards, 2: live.sets("angle")},
         alt="A cut across the contour map, the parabola that it exposes, and its curvature.",
-        angle=live.slider("direction", 0, 0, 180),
+        angle=live.slider("direction", 0, 0, 180, colour=plots.MODEL),
     )
 
 

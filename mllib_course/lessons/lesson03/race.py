@@ -14,7 +14,7 @@ from mllib_course.watch.answers import Function
 from mllib_course.watch.costs import NEVER
 from mllib_course.watch.curves import Race
 from mllib_course.watch.descent import History, history_along, show, with_costs_drawn
-from mllib_course.watch.maps import Map, show_path
+from mllib_course.watch.maps import BROAD, Map
 from mllib_course.watch.problem import Regression, alpha_slider
 from mllib_course.watch.walking import drawable, spaced
 from mllib_course.words import counted, number, rounded
@@ -35,29 +35,31 @@ def steps_needed(x: ArrayLike, y: ArrayLike) -> live.Explorer:
     named = f"= {number(best)}" if best < 0.995 * J.limit else "just under the limit"
     record = f"The fewest possible is {number(fewest)}, with alpha {named}."
 
-    def backdrop(figure: Figure) -> tuple[Axes, Axes]:
-        chart, contours = figure.subplots(1, 2, width_ratios=(1.5, 1))
+    def backdrop(figure: Figure) -> tuple[Axes, Map]:
+        chart, contours = figure.subplots(1, 2, width_ratios=(1.35, 1))
         ylim = np.clip([fewest / 2, 2 * needed[0]], (0.5, 10), (NEVER / 1000, NEVER))
         view = {"xlim": (stops[0], stops[-1]), "ylim": ylim, "xscale": "log", "yscale": "log"}
-        plots.frame(chart, "Click to choose alpha", "alpha", "steps to arrive", **view)
+        plots.frame(
+            chart, "The wait for each alpha (log scales)", "alpha", "steps to arrive", **view
+        )
         plots.curve(chart, tried, np.minimum(needed, 10 * NEVER), **plots.THIN)
         chart.axvspan(J.limit, stops[-1], color=plots.ERROR, alpha=0.2, linewidth=0)
         middle = np.sqrt([J.limit * stops[-1], ylim.prod()])
         chart.text(*middle, "past the limit: never", rotation=90, ha="center", va="center")
         plots.optimum(chart, best, fewest)
         plots.note_if_outside(chart, (best, fewest), "every alpha is above this", "upper left")
-        with_costs_drawn(problem, Map(contours, problem, "The path, step by step"))
-        return chart, contours
+        ground = Map(contours, problem, "The path, step by step")
+        ground.draw_cost(J)
+        return chart, ground
 
-    def draw(panels: tuple[Axes, Axes], alpha: float) -> str:
+    def draw(panels: tuple[Axes, Map], alpha: float) -> str:
         chart, contours = panels
         steps = needed[tried.searchsorted(alpha)]
-        plots.segments(
-            chart, alpha, 0.5, alpha, min(steps, NEVER), color=plots.MODEL, linestyle=":"
-        )
-        plots.current(chart, alpha, steps)
+        plots.segments(chart, alpha, 0.5, alpha, min(steps, NEVER), color=plots.PATH, linestyle=":")
+        plots.handle(chart, alpha, np.clip(steps, *chart.get_ylim()), plots.PATH, "x")
+        plots.name_point(chart, (best, fewest), "fewest", plots.OPTIMUM)
         last = int(min(steps, NEVER)) if alpha < J.limit else 200
-        show_path(contours, drawable(J.path(start, alpha, spaced(last))))
+        contours.show(None, drawable(J.path(start, alpha, spaced(last))), None)
         if steps < NEVER:
             outcome = f"arrives in {counted(last, 'step')}"
         else:
@@ -68,6 +70,7 @@ def steps_needed(x: ArrayLike, y: ArrayLike) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.8),
         drag={0: live.sets("alpha")},
         alt="The steps needed against alpha: a long slope down, then a wall at the limit.",
         alpha=slider,
@@ -83,7 +86,7 @@ def challenge(x: ArrayLike, y: ArrayLike) -> live.Explorer:
     high = np.clip(1.2 * long / problem.J.limit, 3, 1e16)
 
     def backdrop(figure: Figure) -> list[Any]:
-        panels = _map_and_race(figure, problem, "The path")
+        panels = _map_and_race(figure, problem)
         rival = run_to_finish(problem, start, best, MOST_STEPS)
         contours, curve = panels
         plots.ghost(contours.axes, *rival.path[:300].T, linewidth=1)  # any wider is a blot
@@ -117,11 +120,11 @@ def your_alphas(x: ArrayLike, y: ArrayLike, choose: Function) -> live.Explorer:
         return _show_race(panels, problem, history, _best_fixed(problem, start)[1])
 
     return live.Explorer(
-        lambda figure: _map_and_race(figure, problem, "Click to start"),
+        lambda figure: _map_and_race(figure, problem, drag="xy"),
         draw,
         drag={0: live.sets("w", "b")},
         alt="The path that your two alphas take, and its cost on the way to the finishing line.",
-        **problem.start_sliders(problem.start),
+        **problem.widened(BROAD).start_sliders(problem.start),
     )
 
 
@@ -152,11 +155,13 @@ def _best_fixed(problem: Regression, start: Array) -> tuple[float, int]:
     return best_fixed_alpha(problem.J.curvatures, heights, MOST_STEPS + 1)
 
 
-def _map_and_race(figure: Figure, problem: Regression, title: str) -> list[Any]:
-    contours, curve = figure.subplots(1, 2, width_ratios=(1, 1.5))
+def _map_and_race(figure: Figure, problem: Regression, drag: str = "") -> list[Any]:
+    figure.set_size_inches(9, 4)
+    contours, curve = figure.subplots(1, 2, width_ratios=(1.4, 1))
     top = 100 * float(problem.J(problem.start))
     race = Race(curve, MOST_STEPS, top, "The race", problem.finish)
-    return with_costs_drawn(problem, Map(contours, problem, title), race)
+    ground = Map(contours, problem.widened(BROAD), "The path", drag=drag)
+    return with_costs_drawn(problem, ground, race)
 
 
 def _show_race(panels: list[Any], problem: Regression, history: History, to_beat: int) -> str:

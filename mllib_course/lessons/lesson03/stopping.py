@@ -26,7 +26,7 @@ def your_stop(x: ArrayLike, y: ArrayLike, stop: Function, steps: int = 600) -> l
     stop = Answer(stop, EXERCISES["epsilon_stopping_step"], step=())
 
     def backdrop(figure: Figure) -> list[Any]:
-        falls, contours = figure.subplots(1, 2, width_ratios=(1.5, 1))
+        falls, contours = figure.subplots(1, 2, width_ratios=(1.35, 1))
         _frame_falls(falls, problem, 1e-5, xlim=(-0.02 * steps, 1.02 * steps))
         ground = Map(contours, problem, "The path, up to the stop")
         ground.draw_cost(problem.J)
@@ -40,7 +40,7 @@ def your_stop(x: ArrayLike, y: ArrayLike, stop: Function, steps: int = 600) -> l
         last = len(history.costs) - 1
         if history.costs[-1] > history.costs[0]:
             plots.note(falls, "the cost is rising, so there is no fall to show", "lower left")
-            plots.note(contours.axes, "descent diverges")
+            plots.note(contours.axes, "descent diverges", "lower right")
         else:
             plots.curve(
                 falls, np.arange(last) + 1, -np.diff(history.costs), color=plots.PATH, linewidth=1.8
@@ -66,6 +66,7 @@ def your_stop(x: ArrayLike, y: ArrayLike, stop: Function, steps: int = 600) -> l
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 3.8),
         drag={0: live.sets(y="epsilon")},
         alt="The fall in cost at each step against epsilon, and the path up to where it stops.",
         lines=3,
@@ -98,7 +99,7 @@ def plateau(x: ArrayLike, y: ArrayLike, alpha: float, has_settled: Function) -> 
     def backdrop(figure: Figure) -> tuple[Axes, Axes]:
         # A few cases on each side of the test, to find out whether it is right.
         test.over([(5.0, after, 0.5) for after in (3.0, 4.9, 5.0, 5.1)])
-        left, right = figure.subplots(1, 2)
+        left, right = figure.subplots(1, 2, width_ratios=(1, 1.2))
         curve = Curve(left, last, 1, "The foot of the cost curve")
         curve.use_log_steps(last)
         left.set_ylim(J.lowest + max(J.heights(0)[0], 10 * problem.finish) * np.array([-0.3, 2.5]))
@@ -144,10 +145,16 @@ def _epsilons(problem: Regression, low: float, high: float) -> Any:
 
 def _frame_falls(axes: Axes, problem: Regression, least: float, **view: Any) -> None:
     ylim = least * problem.finish, 10 * problem.J(np.array([problem.start, (0, 0)])).max()
-    labels = {"xlabel": "step", "ylabel": "fall in cost", "title": "How much each step gains"}
+    labels = {
+        "xlabel": "step",
+        "ylabel": "fall in cost",
+        "title": "How much each step gains (log scale)",
+    }
     plots.frame(axes, yscale="log", ylim=ylim, **labels, **view)
 
 
 def _show_epsilon(axes: Axes, epsilon: float) -> None:
     plots.curve(axes, axes.get_xlim(), [epsilon] * 2, color=plots.INK, linestyle=":", linewidth=0.9)
-    axes.text(0.4, 1.5 * epsilon, "epsilon", transform=axes.get_yaxis_transform(), size=8.5)
+    across, _ = (axes.transScale + axes.transLimits).inverted().transform((0.45, 0))
+    plots.handle(axes, across, epsilon, plots.INK, "y")
+    plots.name_point(axes, (across, epsilon), "epsilon", plots.INK, gap=14)

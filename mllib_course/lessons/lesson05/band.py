@@ -36,7 +36,7 @@ def same_size(size: ArrayLike, bedrooms: ArrayLike, price: ArrayLike) -> live.Ex
         return groups[common], sums[common] / counts[common]
 
     def backdrop(figure: Figure) -> tuple[Axes, Axes]:
-        panels = figure.subplots(1, 2)
+        panels = figure.subplots(1, 2, width_ratios=(1.25, 1))
         cloud, fit = panels
         shown = min(len(y), 1500)
         across = groups[group[:shown]] + gap * np.random.default_rng(0).uniform(-0.3, 0.3, shown)
@@ -46,7 +46,7 @@ def same_size(size: ArrayLike, bedrooms: ArrayLike, price: ArrayLike) -> live.Ex
         plots.data(fit, [], [], markersize=7, alpha=1, label="those in the band")
         plots.curve(fit, [], [], label="best line for the band")
         plots.legend(fit)
-        titles = f"{shown:,} examples: click to move the band", f"Mean {target} by {varied}"
+        titles = f"{shown:,} examples, and the band", f"Mean {target} by {varied}"
         for axes, title, name, values in zip(panels, titles, (held, target), (x1, y), strict=True):
             view = {"xlim": xlim, "ylim": from_zero(np.quantile(values, (0, 0.995)))}
             plots.frame(axes, title=title, xlabel=varied.label, ylabel=name.label, **view)
@@ -56,6 +56,7 @@ def same_size(size: ArrayLike, bedrooms: ArrayLike, price: ArrayLike) -> live.Ex
         cloud, fit = panels
         ends = size - margin, size + margin
         cloud.axhspan(*ends, facecolor=plots.MODEL, alpha=0.22, linewidth=0)
+        plots.handle(cloud, np.interp(0.93, (0, 1), xlim), size, ways="y")
         rows = np.flatnonzero((ends[0] <= x1) & (x1 <= ends[1]))
         band = f"{counted(len(rows), 'example')} at {held} = {number(size, 4)} ± {number(margin)}"
         if len(rows) == 0 or np.ptp(x2[rows]) == 0:
@@ -72,8 +73,11 @@ def same_size(size: ArrayLike, bedrooms: ArrayLike, price: ArrayLike) -> live.Ex
     return live.Explorer(
         backdrop,
         draw,
+        figsize=(9, 4),
         drag={0: live.sets(y="size")},
         alt=f"A band of {held}, and the mean {target} against {varied} within that band.",
-        size=live.slider(held.with_unit(str(held)), start, first, last, notch / 4),
-        margin=live.slider("give or take", notch, notch, 40 * notch, notch),
+        size=live.slider(
+            held.with_unit(str(held)), start, first, last, notch / 4, colour=plots.MODEL
+        ),
+        margin=live.slider("give or take", notch, notch, 40 * notch, notch, colour=plots.MODEL),
     )

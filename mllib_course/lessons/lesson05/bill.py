@@ -17,6 +17,8 @@ from mllib_course.watch.panels import Match, around
 from mllib_course.watch.problem import Regression
 from mllib_course.words import listed, number
 
+WEIGHTS_ON_SHOW = 2  # the other weights' sliders are folded away
+
 
 def named(X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> Regression:
     """The problem, once it is known to have a column for each name."""
@@ -49,10 +51,15 @@ def weights(
     stops = np.clip(20 * reach / problem.spread, 100, 2000)
     ends = reach / np.where(problem.sizes, problem.sizes, 1)
     ranges = zip(keys, [*labels, "b"], start, ends, strict=True)
-    sliders = {key: live.span_slider(label, at, -end, end, stops) for key, label, at, end in ranges}
+    sliders = {
+        key: live.span_slider(label, at, -end, end, stops, colour=plots.MODEL)
+        for key, label, at, end in ranges
+    }
+    for key in keys[WEIGHTS_ON_SHOW:-1]:
+        live.rare(sliders[key])
 
     def backdrop(figure: Figure) -> tuple[Any, ...]:
-        match, bill, gauge = figure.subplots(1, 3, width_ratios=(1, 1.3, 0.42))
+        match, bill, gauge = figure.subplots(1, 3, width_ratios=(1.15, 1.3, 0.42))
         totals = [_running_totals(X, point).ravel() for point in (start, best)]
         bill.axhline(0, color="0.6", linewidth=0.8)
         bill.set_xticks(columns, ["b", *names, "total"], size=8, parse_math=False)
@@ -96,8 +103,10 @@ def weights(
         return {"example": int(np.hypot(y - pointer.x, f - pointer.y).argmin()) + 1}
 
     alt = "Predicted against actual values, one example's prediction term by term, and the cost."
-    example = live.slider("example", min(2, problem.m), 1, problem.m)
-    return live.Explorer(backdrop, draw, drag={0: nearest}, alt=alt, **sliders, example=example)
+    example = live.rare(live.slider("example", min(2, problem.m), 1, problem.m))
+    return live.Explorer(
+        backdrop, draw, figsize=(9, 3.6), drag={0: nearest}, alt=alt, **sliders, example=example
+    )
 
 
 def _running_totals(X: Array, point: Array) -> Array:

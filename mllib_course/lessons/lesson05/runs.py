@@ -28,9 +28,15 @@ class Tracks(Panel):
         self.axes = axes
         low, high = around(np.append(best, 0), 0.14)
         view = {"xscale": "log", "xlim": (0.8, 1.5 * steps), "ylim": (low, high)}
-        plots.frame(axes, title="The parameters", xlabel="step", ylabel="value", **view)
+        plots.frame(
+            axes,
+            title="The parameters, and their best values",
+            xlabel="step",
+            ylabel="value",
+            **view,
+        )
         axes.axhline(0, color="0.6", linewidth=0.8)
-        plots.optimum(axes, np.full(len(best), steps), best, markersize=18)
+        plots.optimum(axes, np.full(len(best), steps), best, markersize=16)
         height = low
         for value, name in sorted(zip(best, names, strict=True)):
             height = max(value, height + (high - low) / 20)  # clear of the name below
@@ -78,14 +84,19 @@ def _from_zero(learners: Descent, names: Sequence[str], exercise: bool = False) 
     stops = {steps, *(min(int(rounded(k, 2)), steps) for k in np.geomspace(1, steps, 300))}
 
     def backdrop(figure: Figure) -> list[Panel]:
-        match, tracks, curve = figure.subplots(1, 3, width_ratios=(1, 1.25, 0.85))
+        match, tracks, curve = figure.subplots(1, 3, width_ratios=(1, 1.45, 0.8))
         costs = LogCurve(curve, steps, 1.6 * float(J(np.zeros_like(J.best))))
         costs.use_log_steps(steps)
         parameters = Tracks(tracks, J.best, [*names, "b"], steps)
         return with_costs_drawn(problem, Match(match, problem), parameters, costs)
 
     alt = "Predicted against actual values, each parameter step by step, and the cost curve."
-    step = live.list_slider("step", steps, sorted(stops))
+    step = live.list_slider("step", steps, sorted(stops), colour=plots.MODEL)
     alpha = alpha_slider(J.limit, 0.89)
-    options = {"start": np.zeros_like(J.best), "alt": alt, "lines": 3 if exercise else 2}
+    options = {
+        "start": np.zeros_like(J.best),
+        "figsize": (9, 3.6),
+        "alt": alt,
+        "lines": 3 if exercise else 2,
+    }
     return learners.explorer(backdrop, exercise, **options, step=step, alpha=alpha)

@@ -15,21 +15,22 @@ from mllib_course import learner, live, plots
 from mllib_course.lessons.lesson06.drawing import (
     RAW,
     cost_panel,
-    frame_square,
+    frame_map,
     race_panel,
     shape_of,
     show_contours,
     show_run,
     square_around,
+    two_maps_and_race,
 )
 from mllib_course.plots.marks import tick
 from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.costs import NEVER, Bowl
 from mllib_course.watch.curves import Race
 from mllib_course.watch.descent import with_costs_drawn
-from mllib_course.watch.maps import Map
+from mllib_course.watch.maps import Map, around_large
 from mllib_course.watch.panels import MOVING_DOTS, STILL_DOTS, around, crowded, from_zero
-from mllib_course.watch.problem import Regression, alpha_slider
+from mllib_course.watch.problem import WIDE, Regression, alpha_slider
 from mllib_course.words import number, round_step, rounded
 
 
@@ -48,14 +49,14 @@ def morph(x: ArrayLike, y: ArrayLike, rescale: Function) -> live.Explorer:
     start = low + 0.95 * (high - low)  # far from the star, whichever offset and scale are chosen
 
     def backdrop(figure: Figure) -> list[Any]:
-        fit, contours, curve = figure.subplots(1, 3, width_ratios=(1, 1.28, 1))
+        fit, contours, curve = around_large(figure)
         fit.axvline(0, color=plots.GHOST, linewidth=0.8)
         view = {"xlim": around(np.append(x / unit, (-3.3, 5.3))), "ylim": from_zero(y)}
         plots.frame(fit, "The best fit", f"scaled {raw.names[0]}", raw.target.label, **view)
         opening = Bowl(x / unit, y)
         needed = opening.steps_to_arrive(start, opening.limit / 2, raw.finish)
         curve = cost_panel(curve, raw, np.clip(1000 * needed, 1e7, 1000 * NEVER))
-        return [fit, frame_square(contours, "The cost J(w, b)", low, high), curve]
+        return [fit, frame_map(contours, "The cost J(w, b)", low, high, shape=WIDE), curve]
 
     @compared(rescale)
     def draw(panels: list[Any], offset: float, scale: float) -> str:
@@ -64,7 +65,7 @@ def morph(x: ArrayLike, y: ArrayLike, rescale: Function) -> live.Explorer:
         bowl = Bowl(scaled, y)
         plots.dots(fit, scaled[rows], y[rows], alpha=0.75)
         plots.line(fit, *bowl.best, **plots.BEST)
-        plots.note_if_outside(fit, (scaled, y), "some are off the chart", "lower right")
+        plots.note_strays(fit, (scaled, y), "lower right")
         show_contours(contours, bowl)
         outcome = show_run(contours, curve, bowl, bowl.limit / 2, start=start)
         return (
@@ -96,12 +97,12 @@ def side_by_side(
         if not methods[method][1]:
             raise learner.LearnerError("On this data that method divides by zero. Choose another.")
         bowl = Bowl(rescale(raw.x, *methods[method]), raw.y)
-        before, after, curve = figure.subplots(1, 3)
+        before, after, curve = two_maps_and_race(figure)
         narrower = "w" if raw.widths[0] < raw.widths[1] else "b"
         magnified = f" ({narrower} magnified)" if np.ptp(raw.widths) else ""
         with_costs_drawn(raw, Map(before, raw, f"Raw{magnified}"))
         show_contours(
-            frame_square(after, "Scaled", *square_around([(0, 0), *stars], raw.spread)), bowl
+            frame_map(after, "Scaled", *square_around([(0, 0), *stars], raw.spread)), bowl
         )
         return [before, after, race_panel(curve, raw, 100 * 10**powers), bowl]
 
@@ -115,15 +116,18 @@ def side_by_side(
             f"Scaled descent {quick}; its limit is {number(bowl.limit)}."
         )
 
-    options = [(tick(count), count) for count in counts]
+    steps = live.list_slider("steps taken", 100, counts, colour=plots.MODEL)
+    steps.options = [(tick(count), count) for count in counts]
+    steps.value = 100
     return live.Explorer(
         backdrop,
         draw,
-        figsize=(9, 3.1),
         alt="Descent's path on the raw and on the scaled contour map, and both cost curves.",
-        alpha=live.log_slider("scaled alpha", 0.3, 0.003, 2.5),
-        raw_alpha=alpha_slider(raw.J.limit, 0.25, high=2.5, low=0.025, label="raw alpha"),
-        steps=live.ListSlider(options=options, value=100, description="steps taken"),
+        alpha=live.log_slider("scaled alpha", 0.3, 0.003, 2.5, colour=plots.PATH),
+        raw_alpha=alpha_slider(
+            raw.J.limit, 0.25, high=2.5, low=0.025, label="raw alpha", colour=plots.INK
+        ),
+        steps=steps,
         method=live.choice("method", list(methods)[::-1]),
     )
 
@@ -149,9 +153,9 @@ def two_weights(columns: Mapping[str, ArrayLike], y: ArrayLike) -> live.Explorer
         show_contours(axes, bowl, bowl.hessian.diagonal()[:2].max())
 
     def backdrop(figure: Figure) -> list[Any]:
-        before, after, curve = figure.subplots(1, 3)
+        before, after, curve = two_maps_and_race(figure)
         for axes, title in ((before, "Raw"), (after, f"With {first} divided")):
-            frame_square(axes, title, low, high, (f"w₁, for {first}", f"w₂, for {second}"))
+            frame_map(axes, title, low, high, (f"w₁, for {first}", f"w₂, for {second}"))
         show_bowl(before, raw.J)
         return [before, after, race_panel(curve, raw, 1e10)]
 
@@ -169,10 +173,13 @@ def two_weights(columns: Mapping[str, ArrayLike], y: ArrayLike) -> live.Explorer
     return live.Explorer(
         backdrop,
         draw,
-        figsize=(9, 3.1),
         alt="Contour maps of two weights, before and after one feature is divided, with descent.",
-        scale=live.log_slider(f"divide {first} by", rounded(even / 10, 2), least, most),
-        share=live.slider("alpha, as a share of its limit", 0.95, 0.05, 1.05, 0.05),
+        scale=live.log_slider(
+            f"divide {first} by", rounded(even / 10, 2), least, most, colour=plots.DATA
+        ),
+        share=live.slider(
+            "alpha, as a share of its limit", 0.95, 0.05, 1.05, 0.05, colour=plots.PATH
+        ),
     )
 
 
@@ -186,19 +193,17 @@ def correlated(columns: Mapping[str, ArrayLike], y: ArrayLike) -> live.Explorer:
         return Regression(scaling.z_score(X).transform(X), y)
 
     def backdrop(figure: Figure, second: str) -> tuple[Axes, Race]:
-        pairs, contours, curve = figure.subplots(1, 3)
+        pairs, contours, curve = around_large(figure)
         problem = paired_with(second)
         Z = problem.X[problem.sample(STILL_DOTS)]
         plots.data(pairs, *Z.T, **crowded(len(Z)))
-        low, high = np.transpose([around(np.append(Z, (-2.8, 4)))] * 2)
-        frame_square(
-            pairs, "The two features", low, high, (f"{first} (z-score)", f"{second} (z-score)")
-        )
+        ends = around(np.append(Z, (-2.8, 4)))
+        plots.frame(pairs, "The two features, as z-scores", first, second, xlim=ends, ylim=ends)
         low, high = square_around([(0, 0), problem.J.best[:2]], 2 * problem.spread)
-        frame_square(contours, "The cost, with b at its best", low, high, ("w₁", "w₂"))
+        frame_map(contours, "The cost, with b at its best", low, high, ("w₁", "w₂"), WIDE)
         show_contours(contours, problem.J)
         # One finishing line for every pair, or their steps could not be compared.
-        return contours, cost_panel(curve, paired_with(others[0]), 1e4, box_aspect=1)
+        return contours, cost_panel(curve, paired_with(others[0]), 1e4)
 
     def draw(panels: tuple[Axes, Race], alpha: float, second: str) -> str:
         bowl = paired_with(second).J
@@ -211,9 +216,8 @@ def correlated(columns: Mapping[str, ArrayLike], y: ArrayLike) -> live.Explorer:
     return live.Explorer(
         backdrop,
         draw,
-        figsize=(9, 3.1),
         alt="Two z-scored features against each other, their contour map, and a cost curve.",
-        alpha=live.log_slider("alpha", 0.5, 0.002, 2),
+        alpha=live.log_slider("alpha", 0.5, 0.002, 2, colour=plots.PATH),
         second=live.choice("second feature", others),
     )
 
@@ -241,8 +245,10 @@ def offset_and_scale(x: Array, offset: float, scale: float, least: float) -> dic
     low = rounded(least)
     high = rounded(3.6 * spread)
     return {
-        "offset": live.list_slider("offset", offset, sorted(stops)),
-        "scale": live.log_slider("scale", start, low, high, also=[rounded(spread, 3)]),
+        "offset": live.list_slider("offset", offset, sorted(stops), colour=plots.DATA),
+        "scale": live.log_slider(
+            "scale", start, low, high, also=[rounded(spread, 3)], colour=plots.DATA
+        ),
     }
 
 

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from mllib.inputs import Array
 from mllib_course import plots
 from mllib_course.watch.costs import NEVER, Bowl
 from mllib_course.watch.curves import Race
-from mllib_course.watch.maps import show_path
+from mllib_course.watch.maps import name_minimum, show_path
 from mllib_course.watch.problem import Regression
 from mllib_course.watch.walking import drawable, spaced
 from mllib_course.words import counted, number, rounded
@@ -25,34 +26,44 @@ def square_around(points: Any, least: float) -> tuple[Array, Array]:
     return low, low + width
 
 
-def frame_square(axes: Axes, title: str, low: Array, high: Array, labels: Any = ("w", "b")) -> Axes:
-    xlim, ylim = zip(low, high, strict=True)
-    return plots.frame(axes, title, *labels, xlim=xlim, ylim=ylim, box_aspect=1)
+def frame_map(
+    axes: Axes, title: str, low: Array, high: Array, labels: Any = ("w", "b"), shape: float = 1
+) -> Axes:
+    """A square from `low` to `high`, with more to each side until it is `shape` times as wide."""
+    margins = (shape - 1) / 2 * (high - low) * (1, 0)
+    xlim, ylim = zip(low - margins, high + margins, strict=True)
+    return plots.frame(axes, title, *labels, xlim=xlim, ylim=ylim, box_aspect=1 / shape)
 
 
-def cost_panel(axes: Axes, problem: Regression, steps: float, **view: Any) -> Race:
+def two_maps_and_race(figure: Figure) -> list[Axes]:
+    figure.set_size_inches(9, 3.6)
+    return list(figure.subplots(1, 3, width_ratios=(1.65, 1.65, 1)))
+
+
+def cost_panel(axes: Axes, problem: Regression, steps: float) -> Race:
     """A panel for cost curves on log axes, with the problem's finishing line."""
     top = 30 * float(problem.J(np.zeros_like(problem.J.best)))
-    # Curves would run through any longer label.
-    curve = Race(axes, steps, top, "The cost curve (log scales)", problem.finish, label="arrived")
+    # Curves would run through a label on the line.
+    curve = Race(axes, steps, top, "Cost curve (log)", problem.finish, label="")
     curve.draw_cost(problem.J)
-    axes.locator_params(axis="x", numticks=5)
-    plots.frame(axes, **view)
+    axes.locator_params(axis="x", numticks=4)
+    plots.frame(axes)
     return curve
 
 
 def race_panel(axes: Axes, problem: Regression, steps: float) -> Race:
     """A panel for a raw cost curve and a scaled one."""
-    plots.legend(axes, {"raw": RAW, "scaled": {"color": plots.PATH, "linewidth": 1.8}})
-    return cost_panel(axes, problem, steps, box_aspect=1)
+    plots.legend(
+        axes, {"raw": RAW, "scaled": {"color": plots.PATH, "linewidth": 1.8}, "arrived": plots.BEST}
+    )
+    return cost_panel(axes, problem, steps)
 
 
 def show_contours(axes: Axes, bowl: Bowl, curvature: float = 1) -> None:
     """The map of the first two parameters, with rings spaced to suit that curvature."""
-    rise = 0.4 * curvature * axes.viewLim.width**2
+    rise = 0.4 * curvature * axes.viewLim.height**2
     plots.ellipses(axes, bowl.best[:2], bowl.hessian[:2, :2], rise)
-    # The star is large, so that it still shows behind the dot of a descent that has arrived.
-    plots.optimum(axes, *bowl.best[:2], markersize=21, markeredgewidth=0)
+    plots.optimum(axes, *bowl.best[:2])
 
 
 def show_run(
@@ -78,6 +89,7 @@ def show_run(
     curve.trace(ks, costs, **look)
     plots.current(curve.axes, *curve.trace(np.array([steps]), bowl(so_far[-1:])))
     show_path(contours, so_far[:, :2])
+    name_minimum(contours, bowl.best[:2])
     return _outcome(bowl, alpha, needed)
 
 

@@ -52,7 +52,7 @@ def your_z_score(X: ArrayLike, names: Sequence[str], z_score: Function) -> live.
         plots.dots(after, right[shown].ravel(), ys, **GHOST_DOTS)
         Z = z_score(rows, Z=rows.shape)
         plots.dots(after, Z[shown].ravel(), ys, alpha=0.75)
-        plots.note_if_outside(after, (Z[shown], 0), "some are off the chart", "lower right")
+        plots.note_strays(after, (Z[shown], 0), "lower right")
         misses = np.abs(Z - right).max(axis=0)
         if misses.max() < 1e-5:
             return "Your dots sit on the grey ones: each column has mean 0, standard deviation 1."
@@ -70,7 +70,7 @@ def your_z_score(X: ArrayLike, names: Sequence[str], z_score: Function) -> live.
         figsize=(9, 2.9),
         alt="A strip of dots for each feature, in raw units and after the learner's scaling.",
         lines=3,
-        examples=live.slider("examples used", m, fewest, m),
+        examples=live.slider("examples used", m, fewest, m, colour=plots.DATA),
     )
 
 
@@ -93,9 +93,12 @@ def your_prediction(x: ArrayLike, y: ArrayLike, predict: Function) -> live.Explo
         new = middle + gap * np.array([[-1], [0], [1]])
         wanted = problem.predict(problem.J.best, new)
         plots.dots(axes, new[:, 0], wanted, **GHOST_DOTS | {"markersize": 17})
+        foot = np.interp(0.09, (0, 1), axes.get_ylim())
+        plots.segments(axes, middle, foot, middle, wanted[1], color=plots.MODEL, linestyle=":")
+        plots.handle(axes, middle, foot, ways="x")
         yours = predict(new, problem.X, w, b)
         plots.current(axes, new[:, 0], yours, marker="D", markersize=8)
-        plots.note_if_outside(axes, (new, yours), "some are off the chart", "upper left")
+        plots.note_strays(axes, (new, yours), "upper left")
         opening = f"You predict {listed(map(number, yours))}"
         if np.allclose(yours, wanted, 0, 1e-5 * problem.spread):
             return f"{opening}, on the line."
@@ -110,7 +113,7 @@ def your_prediction(x: ArrayLike, y: ArrayLike, predict: Function) -> live.Explo
         drag={0: live.sets("middle")},
         alt="The examples and their best line, with your predictions for three new examples.",
         lines=3,
-        middle=live.span_slider("middle new example", *span, stops=80),
+        middle=live.span_slider("middle new example", *span, stops=80, colour=plots.MODEL),
     )
 
 
@@ -140,7 +143,7 @@ def your_raw_parameters(x: ArrayLike, y: ArrayLike, raw_parameters: Function) ->
         b = best[1] + best[0] * offset
         plots.dots(scaled, *dots, alpha=0.75)
         plots.line(scaled, w, b)
-        plots.note_if_outside(scaled, dots, "some are off the chart", "lower right")
+        plots.note_strays(scaled, dots, "lower right")
         yours = np.append(*unscale(np.array([w]), b, np.array([offset]), np.array([scale])))
         fit.mark(yours)
         misses = np.abs(yours - best) @ problem.sizes > 1e-5 * problem.spread

@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 from mllib_course import live, plots
 from mllib_course.lessons.lesson08.exercises import EXERCISES
 from mllib_course.watch.answers import Answer, Function, compared
-from mllib_course.watch.descent import with_costs_drawn
-from mllib_course.watch.maps import Map, show_path
+from mllib_course.watch.maps import Map, around_large
 from mllib_course.watch.panels import MOVING_DOTS, Fit, some
 from mllib_course.watch.problem import Regression, alpha_slider
 from mllib_course.watch.walking import drawable, spaced
@@ -23,7 +22,7 @@ STEPS = 600
 @live.follows_edits
 def level_ground(x: ArrayLike, y: ArrayLike, gradient: Function) -> live.Explorer:
     """gradient(X1, y, theta) anywhere on the map, with the lines on which each slope is zero."""
-    problem = Regression(x, y, features=1)
+    problem = Regression(x, y, features=1).widened()
     gradient = Answer(gradient, lambda X1, y, theta: X1.T @ (X1 @ theta - y) / len(y), "gradient")
     X1 = np.insert(problem.X, 0, 1, axis=1)
     J = problem.J
@@ -33,7 +32,7 @@ def level_ground(x: ArrayLike, y: ArrayLike, gradient: Function) -> live.Explore
     top = max(1.15 * np.abs(J.gradient(start) / units).max(), problem.spread / 2)
 
     def backdrop(figure: Figure) -> list[Any]:
-        fit, ground, gauge = figure.subplots(1, 3, width_ratios=(1, 1.28, 0.8))
+        fit, ground, gauge = around_large(figure)
         for name, (by_w, by_b), dashes in zip("bw", J.hessian[::-1], ("-", "--"), strict=True):
             along = np.array([by_b, -by_w]) / np.abs([by_b, by_w] / widths).max()
             ends = np.transpose([J.best - along, J.best + along])
@@ -43,7 +42,7 @@ def level_ground(x: ArrayLike, y: ArrayLike, gradient: Function) -> live.Explore
         divided = f"\n÷ {number(units[0])}" if units[0] != 1 else ""
         gauge.set_xticks([0, 1], ["along b", f"along w{divided}"])
         plots.frame(gauge, ylabel="slope", title="The gradient", xlim=(-0.7, 1.7), ylim=(-top, top))
-        contours = Map(ground, problem, "The cost: click or drag")
+        contours = Map(ground, problem, drag="xy")
         contours.draw_cost(J)
         return [Fit(fit, problem, "The fit and its residuals"), contours, gauge]
 
@@ -61,8 +60,10 @@ def level_ground(x: ArrayLike, y: ArrayLike, gradient: Function) -> live.Explore
         return f"The slope along b is {number(dj_db)}, and along w it is {number(dj_dw)}. {state}"
 
     alt = "The fit, a contour map with two lines that cross at the minimum, and the two slopes."
-    stops = np.maximum(widths / problem.notches, 500)  # fine enough to land on a line
-    w, b = map(live.span_slider, "wb", start, problem.low, problem.high, stops)
+    notches = np.minimum(problem.notches, widths / 500)  # fine enough to land on a line
+    stops = (problem.high - problem.low) / notches
+    slider = functools.partial(live.span_slider, colour=plots.MODEL)
+    w, b = map(slider, "wb", start, problem.low, problem.high, stops)
     return live.Explorer(backdrop, draw, drag={1: live.sets("w", "b")}, alt=alt, w=w, b=b)
 
 
@@ -91,14 +92,14 @@ def your_equation(x: ArrayLike, y: ArrayLike, normal_equation: Function) -> live
         return f"For {used:,} examples your theta says b = {number(b)} and w = {number(w)}."
 
     alt = "The examples, your line with its residuals, and the best line in grey."
-    used = live.slider("examples used", 10, fewest, problem.m)
+    used = live.slider("examples used", 10, fewest, problem.m, colour=plots.DATA)
     return live.Explorer(backdrop, draw, figsize=(9, 2.9), alt=alt, used=used)
 
 
 @live.follows_edits
 def race(x: ArrayLike, y: ArrayLike, normal_equation: Function) -> live.Explorer:
     """Gradient descent closing in on the answer from normal_equation(X, y)."""
-    problem = Regression(x, y, features=1)
+    problem = Regression(x, y, features=1).widened()
     equation = Answer(normal_equation, EXERCISES["normal_equation"])
     exact = functools.cache(lambda: equation(problem.X, problem.y)[::-1])  # theta has b first
     powers = np.ceil(np.log10(problem.widths)).astype(int)
@@ -109,22 +110,24 @@ def race(x: ArrayLike, y: ArrayLike, normal_equation: Function) -> live.Explorer
         return f"w = {number(w, 9)}, b = {number(b, 9)}"
 
     def backdrop(figure: Figure) -> list[Any]:
-        fit, ground, gap = figure.subplots(1, 3, width_ratios=(1, 1.28, 1))
+        fit, ground, gap = around_large(figure)
         view = {"xlim": (-0.03 * STEPS, 1.03 * STEPS), "ylim": (ticks[-1] / 10, 2 * ticks[0])}
-        labels = {"xlabel": "step", "ylabel": "distance on the map", "title": "Descent's distance"}
+        labels = {"xlabel": "step", "ylabel": "distance", "title": "Descent's distance (log)"}
         plots.frame(gap, yscale="log", yticks=ticks, **labels, **view)
-        with_costs_drawn(problem, Map(ground, problem, "The cost: click to start"))
-        return [Fit(fit, problem, "Descent, and exact (dashed)"), ground, gap]
+        contours = Map(ground, problem, drag="xy")
+        contours.draw_cost(problem.J)
+        return [Fit(fit, problem, "Descent, and exact (dashed)"), contours, gap]
 
     @compared(equation)
     def draw(panels: list[Any], step: int, alpha: float, w: float, b: float) -> str:
-        fit, ground, gap = panels
+        fit, contours, gap = panels
         steps = spaced(step, dense=80)
         path = drawable(problem.J.path(np.array([w, b]), alpha, steps))
         fit.mark(path[-1])
-        show_path(ground, path)
+        contours.show(steps, path, None)
         fit.mark(exact(), zorder=4, **plots.BEST)
-        plots.curve(ground, *np.transpose([path[0], exact()]), **plots.BEST)
+        plots.curve(contours.axes, *np.transpose([path[0], exact()]), **plots.BEST)
+        plots.name_point(contours.axes, (path[0] + exact()) / 2, "the equation", plots.OPTIMUM, 4)
         misses = (path - exact()) * problem.widths[1] / problem.widths
         steps = steps[: len(path)]
         distances = np.maximum(np.hypot(*misses.T), ticks[-1] / 10)
@@ -140,7 +143,7 @@ def race(x: ArrayLike, y: ArrayLike, normal_equation: Function) -> live.Explorer
         play="step",
         interval=30,
         alt="Descent's line and path beside the exact answer, and the distance between the two.",
-        step=live.slider("step", 150, 0, STEPS),
+        step=live.slider("step", 150, 0, STEPS, colour=plots.MODEL),
         alpha=alpha_slider(problem.J.limit, 0.55, high=0.99, low=0.009),
         **problem.start_sliders(problem.start),
     )

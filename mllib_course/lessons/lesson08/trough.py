@@ -12,9 +12,10 @@ from mllib.inputs import Array
 from mllib_course import learner, live, plots
 from mllib_course.lessons.lesson08.exercises import EXERCISES
 from mllib_course.watch.answers import Answer, Function, compared
+from mllib_course.watch.maps import around_large, name_minimum
 from mllib_course.watch.names import Name
 from mllib_course.watch.panels import Fit, Match, around
-from mllib_course.watch.problem import Regression
+from mllib_course.watch.problem import WIDE, Regression
 from mllib_course.words import number, rounded
 
 REFITS = 10  # each leaves out a different tenth of the examples
@@ -43,12 +44,13 @@ def redundancy(x: ArrayLike, y: ArrayLike, normal_equation: Function) -> live.Ex
     deviation = x.std() or 1
 
     def backdrop(figure: Figure) -> list[Any]:
-        pairs, ground, match = figure.subplots(1, 3, subplot_kw={"box_aspect": 1})
+        pairs, ground, match = around_large(figure)
         labels = map(name.with_unit, ("x₁", "x₂"))
         ends = around(x, 0.25)
         plots.frame(pairs, "The two measurements", *labels, xlim=ends, ylim=ends)
-        ends = total / 2 + np.array([-3, 3]) * problem.spread / deviation
-        plots.frame(ground, "The cost, with b at its best", "w₁", "w₂", xlim=ends, ylim=ends)
+        reach = np.array([-3, 3]) * problem.spread / deviation
+        view = {"xlim": total / 2 + WIDE * reach, "ylim": total / 2 + reach, "box_aspect": 1 / WIDE}
+        plots.frame(ground, "The cost, with b at its best", "w₁", "w₂", **view)
         return [pairs, ground, Match(match, problem)]
 
     @compared(equation)
@@ -72,6 +74,7 @@ def redundancy(x: ArrayLike, y: ArrayLike, normal_equation: Function) -> live.Ex
         w1, w2 = np.transpose(refits)
         match.place(X[match.rows] @ w + b)
         plots.optimum(ground, *w)
+        name_minimum(ground, w)
         plots.dots(ground, w1, w2, **CROSSES)
         plots.note_if_outside(ground, np.transpose([w, *refits]), "some fits are off the map")
         return (
@@ -83,8 +86,10 @@ def redundancy(x: ArrayLike, y: ArrayLike, normal_equation: Function) -> live.Ex
     alt = "Two measurements of one feature, the contour map of their weights, and the predictions."
     start = rounded(0.6 * deviation * scale)
     label = Name("", unit=unit).with_unit("error in x₂")
-    error = live.log_slider(label, start, rounded(start / 1000), rounded(1.4 * start, 2), also=(0,))
-    return live.Explorer(backdrop, draw, figsize=(9, 3.1), alt=alt, error=error)
+    error = live.log_slider(
+        label, start, rounded(start / 1000), rounded(1.4 * start, 2), also=(0,), colour=plots.DATA
+    )
+    return live.Explorer(backdrop, draw, alt=alt, error=error)
 
 
 def _in_the_trough(equation: Answer, X: Array, y: Array) -> str:
@@ -144,5 +149,5 @@ def your_regularised(x: ArrayLike, y: ArrayLike, regularised: Function) -> live.
         return f"Your theta has b = {number(b)}, w₁ = {number(w1)} and w₂ = {number(w2)}."
 
     alt = "The fitted line, and your b and two weights as lambda grows."
-    lambda_ = live.log_slider("lambda", start, low, high)
+    lambda_ = live.log_slider("lambda", start, low, high, colour=plots.MODEL)
     return live.Explorer(backdrop, draw, alt=alt, lambda_=lambda_)

@@ -14,7 +14,9 @@ def momentum(
     return _roll(gradient, point, steps, alpha, beta, 0)
 
 
-def look_ahead(gradient: Formula, point: Array, steps: int, alpha: float, beta: float) -> Path:
+def look_ahead(
+    gradient: Formula, point: Array, steps: int, alpha: float = 0.2, beta: float = 0.8
+) -> Path:
     return _roll(gradient, point, steps, alpha, beta, ahead=beta)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mllib import logistic
 from mllib.inputs import Array
-from mllib_course import learner, live
+from mllib_course import learner, live, plots
 from mllib_course.checker.exercise import Exercise
 from mllib_course.watch.answers import Function
 from mllib_course.watch.descent import history_along
@@ -71,9 +71,11 @@ class Racer:
         self.with_ones = np.column_stack([problem.x, np.ones(problem.m)])
         self.run = functools.lru_cache(1)(self._run)  # scrubbing needs no new run
 
-    def sliders(self) -> dict[str, Any]:
+    def sliders(self, colour: str = plots.PATH) -> dict[str, Any]:
         """One for each number with a default, under a name that no other control can have."""
-        return {f"its_{name}": _slider(name, value) for name, value in self.defaults.items()}
+        return {
+            f"its_{name}": _slider(name, value, colour) for name, value in self.defaults.items()
+        }
 
     def visit(self, start: Any, steps: int, **sliders: float) -> Attempt:
         """Exactly that many steps, whether or not it arrives."""
@@ -106,7 +108,7 @@ class Racer:
                 )
             # This also holds for a path that was cut off for being too far out to draw.
             is_still = (run.path[steps - STAY :] == run.path[-1]).all()
-            if steps == STEPS or (is_still and self._has_diverged(run)):
+            if steps == STEPS or (is_still and self.has_diverged(run)):
                 # One that took every step asked of it stays at its last point for the rest.
                 length = STEPS + 1 if len(heights) > steps else len(heights)
                 ks = np.arange(length).clip(0, steps)
@@ -117,14 +119,14 @@ class Racer:
         """How the run stands at that step, in words that follow the optimiser's name."""
         if run.arrived and step >= len(run.path) - 1:
             return f"arrives at step {len(run.path) - 1}"
-        if self._has_diverged(run, step):
+        if self.has_diverged(run, step):
             return "diverges"
         return f"is {number(max(self._excess(run, step), 0), 2)} above the lowest"
 
     def _excess(self, run: Attempt, step: int) -> float:
         return run.costs[: step + 1][-1] - self.problem.J.lowest
 
-    def _has_diverged(self, run: Attempt, step: int = STEPS) -> bool:
+    def has_diverged(self, run: Attempt, step: int = STEPS) -> bool:
         return self._excess(run, step) > 1000 * max(self._excess(run, 0), self.problem.J.lowest)
 
 
@@ -144,16 +146,20 @@ def _steps_to_try_next(heights: Array, steps: int) -> int:
     return int(needed) if needed < 0.6 * STEPS else STEPS
 
 
-def _slider(name: str, value: float) -> Any:
+def _slider(name: str, value: float, colour: str) -> Any:
     """A slider that suits an optimiser's setting with this name and default."""
     if name.startswith("beta"):
-        return live.list_slider(name, value, sorted({value, *(k / 100 for k in range(100))}))
+        return live.list_slider(
+            name, value, sorted({value, *(k / 100 for k in range(100))}), colour=colour
+        )
     if name == "alpha" and value > 0:
-        return live.log_slider(name, value, rounded(value / 100), rounded(value * 10))
+        return live.log_slider(
+            name, value, rounded(value / 100), rounded(value * 10), colour=colour
+        )
     power = int(np.floor(np.log10(abs(value) or 0.01)))
     stops = {float(f"{digit}e{power + k}") for digit in (1, 2, 5) for k in range(-2, 3)}
     if isinstance(value, int):
         stops = {int(stop) for stop in stops if stop >= 1}
     else:
         stops.add(0)
-    return live.list_slider(name, value, sorted(stops | {value}))
+    return live.list_slider(name, value, sorted(stops | {value}), colour=colour)

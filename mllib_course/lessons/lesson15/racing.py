@@ -1,5 +1,6 @@
 """A race for any optimiser(gradient, point, steps, **settings) that returns its path."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,11 +18,9 @@ from mllib_course.lessons.lesson15.racer import (
 from mllib_course.watch.answers import Function, compared
 from mllib_course.watch.curves import Race
 from mllib_course.watch.descent import with_costs_drawn
-from mllib_course.watch.maps import Map, nearby
+from mllib_course.watch.maps import BROAD, LARGE, Map, nearby, show_start
 from mllib_course.watch.problem import Classification, Regression
 from mllib_course.words import counted
-
-SIZE = (8.4, 2.8)  # short, to leave room for three rows of controls
 
 
 class Look(NamedTuple):
@@ -55,35 +54,45 @@ def race(
     if not optimisers or not all(map(callable, optimisers)):
         raise ValueError("Name the optimisers, with no brackets: race(x, y, plain, momentum).")
     kind = Classification if np.isin(y, (0, 1)).all() else Regression
-    problem = kind(x, y, features=1)
+    problem = kind(x, y, features=1).widened(BROAD)
     rivals = [Racer(problem, optimiser) for optimiser in optimisers[:-1]]
     last = Racer(problem, optimisers[-1], EXERCISES[exercise] if exercise else None)
-    right = Racer(problem, last.answer.right) if exercise else None
+    right = _right_racer(last)
     racers = [*rivals, last]
     looks = [*(RIVALS[k % len(RIVALS)] for k in range(len(rivals))), Look(plots.MODEL, "o")]
 
     def backdrop(figure: Figure, by_work: bool) -> RacePanels:
-        contours, chart, board = figure.subplots(1, 3, width_ratios=(1.2, 1.45, 0.95))
+        layout: Any = [["map", "chart"], ["map", "board"]]
+        rows = math.ceil(len(racers) / 2)
+        shares = {"width_ratios": (1.5, 1), "height_ratios": (6.5, rows)}
+        contours, chart, board = figure.subplot_mosaic(layout, **shares).values()
         top = 10 * float(problem.J(problem.start))
         reach = STEPS * (problem.m if by_work else 1)
         # The line has no label, since the finishers would land on it.
-        curve = Race(chart, reach, top, "Race to the dashed line", finish=last.finish, label="")
+        curve = Race(
+            chart, reach, top, "Race to the dashed line (log scales)", finish=last.finish, label=""
+        )
         chart.set_xlabel("examples read" if by_work else "step")
-        board.set(xlim=(0, 1), ylim=(max(len(looks), 6) - 0.3, -0.3))
+        board.set(xlim=(0, 2), ylim=(rows - 0.3, -0.25))
         board.set_axis_off()
         for k, (racer, (colour, marker)) in enumerate(zip(racers, looks, strict=True)):
-            plots.current(board, 0.03, k, color=colour, marker=marker)
-            plots.label(board, 0.12, k, racer.name, va="center", weight="bold", size=9)
-        ground = Map(contours, problem, "Click to start")
+            row, column = divmod(k, 2)
+            plots.current(board, column + 0.03, row, color=colour, marker=marker)
+            plots.label(board, column + 0.12, row, racer.name, va="center", weight="bold", size=9)
+        ground = Map(contours, problem, "The paths")
         with_costs_drawn(problem, ground, curve)
         return RacePanels(ground, curve, board)
 
     def draw(
         panels: RacePanels, step: int, by_work: bool, w: float, b: float, **sliders: float
     ) -> str:
-        plots.start(panels.contours.axes, w, b)
+        show_start(panels.contours.axes, (w, b), drag="xy")
+        panels.contours.name_minimum()
         if right:
-            _trace(panels, right.run(w, b, **sliders), step, by_work, **plots.GHOSTLY)
+            ghost = right.run(w, b, **sliders)
+            _trace(panels, ghost, step, by_work, **plots.GHOSTLY)
+            if right.has_diverged(ghost, step):
+                plots.note(panels.contours.axes, "grey diverges at these settings", "lower right")
         reports = []
         last_error = ""
         for k, (racer, look) in enumerate(zip(racers, looks, strict=True)):
@@ -102,8 +111,9 @@ def race(
                 result = racer.result(run, step)
                 examples = round(min(step, len(run.path) - 1) * run.examples)
                 work = f"has read {counted(examples, 'example')}"
-            on_board = result.removeprefix("is ")
-            plots.label(panels.board, 0.12, k + 0.35, on_board, va="center", size=8)
+            on_board = result.removeprefix("is ").replace("above the lowest", "too high")
+            row, column = divmod(k, 2)
+            plots.label(panels.board, column + 0.12, row + 0.42, on_board, va="center", size=8)
             reports.append(f"{racer.name} {work if by_work else result}")
         return last_error or f"By step {step}: {'; '.join(reports)}."
 
@@ -112,15 +122,23 @@ def race(
         compared(last.answer, exercise=True)(draw) if exercise else draw,
         drag={0: live.sets("w", "b")},
         play="step",
-        figsize=SIZE,
+        figsize=LARGE,
         alt=f"The paths of {', '.join(racer.name for racer in racers)} on one contour "
         "map, beside their costs falling towards a finishing line.",
         lines=3 if len(rivals) > 3 else 2,
-        **last.sliders(),
+        **last.sliders(plots.MODEL),
         step=live.slider("step", STEPS, 0, STEPS),
         **problem.start_sliders(problem.start if start is None else start),
-        by_work=live.toggle("count examples read"),
+        by_work=live.rare(live.toggle("count examples read")),
     )
+
+
+def _right_racer(racer: Racer) -> Racer | None:
+    """The solution of its exercise. While it is a stub, the sliders have only that to move."""
+    exercise = racer.answer.exercise
+    if racer.answer.is_stub and not exercise:
+        exercise = EXERCISES.get(racer.name.removeprefix("my_"))
+    return Racer(racer.problem, exercise.solution) if exercise else None
 
 
 def _trace(panels: RacePanels, run: Attempt, step: int, by_work: bool, **look: Any) -> Any:

@@ -12,10 +12,8 @@ from numpy.typing import ArrayLike
 from mllib_course import learner, live, plots
 from mllib_course.lessons.lesson15.exercises import EXERCISES
 from mllib_course.lessons.lesson15.racer import STEPS, Racer
-from mllib_course.lessons.lesson15.racing import SIZE
 from mllib_course.watch.answers import Answer, Function
-from mllib_course.watch.descent import with_costs_drawn
-from mllib_course.watch.maps import Map, show_path
+from mllib_course.watch.maps import BROAD, LARGE, Map
 from mllib_course.watch.problem import Regression
 from mllib_course.words import number
 
@@ -33,25 +31,26 @@ def two_distances(x: ArrayLike, y: ArrayLike, optimiser: Function) -> live.Explo
     # Each direction points towards the start, so that both distances begin above 0.
     directions = J.axes * np.copysign(1, (start - J.best) @ J.axes)
 
-    def backdrop(figure: Figure) -> list[Axes]:
+    def backdrop(figure: Figure) -> list[Any]:
         layout: Any = [["Map", "Across"], ["Map", "Along"]]
-        panels = figure.subplot_mosaic(layout, width_ratios=(1, 1.7))
-        with_costs_drawn(problem, Map(panels["Map"], problem, "The path"))
+        panels = figure.subplot_mosaic(layout, width_ratios=(1.5, 1))
+        contours = Map(panels["Map"], problem.widened(BROAD), "The path")
+        contours.draw_cost(J)
         for name, direction in zip(("Along", "Across"), directions.T, strict=True):
             reach = 1.2 * (start - J.best) @ direction or 1
             view = {"xlim": (-1, SHOWN), "ylim": (-reach, reach), "ylabel": "distance"}
             plots.frame(panels[name], title=f"{name} the valley", **view)
             plots.level(panels[name], 0)
         panels["Along"].set_xlabel("step")
-        return [panels["Map"], panels["Along"], panels["Across"]]
+        return [contours, panels["Along"], panels["Across"]]
 
-    def draw(panels: list[Axes], **sliders: float) -> str:
+    def draw(panels: list[Any], **sliders: float) -> str:
         run = racer.visit(start, SHOWN, **sliders)
         # Further out, rounding would leak from the distance that explodes into the other.
         exploded = np.flatnonzero(run.costs > 1e6 * run.costs[0])
         path = run.path[: exploded[0] + 1] if len(exploded) else run.path
         contours, *charts = panels
-        show_path(contours, path)
+        contours.show(None, path, None)
         distances = ((path - J.best) @ directions).T
         for chart, distance in zip(charts, distances, strict=True):
             plots.path(chart, np.arange(len(path)), distance)
@@ -61,7 +60,7 @@ def two_distances(x: ArrayLike, y: ArrayLike, optimiser: Function) -> live.Explo
         return f"{where} Given {STEPS} steps, the run {result}."
 
     alt = f"The path of {racer.name}, and its distances across and along the valley at each step."
-    return live.Explorer(backdrop, draw, alt=alt, figsize=SIZE, **racer.sliders())
+    return live.Explorer(backdrop, draw, alt=alt, figsize=LARGE, **racer.sliders())
 
 
 @live.follows_edits
@@ -82,13 +81,14 @@ def region(
     curvatures = J.curvatures.tolist()
     widest = 2.2 * J.limit
     low, high = np.sqrt(J.curvatures)  # the best alpha and beta depend on these roots
+    best = 4 / (high + low) ** 2, ((high - low) / (high + low)) ** 2
 
     @np.vectorize
     def worst(alpha: float, beta: float) -> float:
         return max(theory.bare(alpha, beta, c) for c in curvatures)
 
-    def backdrop(figure: Figure) -> tuple[Axes, Axes, str]:
-        chart, contours = figure.subplots(1, 2, width_ratios=(1.6, 1))
+    def backdrop(figure: Figure) -> tuple[Axes, Map, str]:
+        chart, contours = figure.subplots(1, 2, width_ratios=(1.45, 1))
         view = {"xlim": (0, widest), "ylim": (0, 1), "xlabel": "alpha", "ylabel": "beta"}
         plots.frame(chart, title="The larger factor. Real runs: • converges, × diverges", **view)
         grid = np.meshgrid(np.linspace(0, widest, 150), np.linspace(0, 0.999, 100))
@@ -106,17 +106,19 @@ def region(
         places = np.transpose(tried)
         plots.dots(chart, *places[:, fell], color=plots.INK, markersize=3.5)
         plots.dots(chart, *places[:, ~fell], color=plots.INK, marker="x", markeredgewidth=1)
-        plots.optimum(chart, 4 / (high + low) ** 2, ((high - low) / (high + low)) ** 2)
-        with_costs_drawn(problem, Map(contours, problem, "The real run"))
+        plots.optimum(chart, *best)
+        ground = Map(contours, problem, "The real run")
+        ground.draw_cost(J)
         agreements = (fell == (worst(*places) < 1)).sum()
-        return chart, contours, f"Theory fits {agreements} of the {len(tried)} marks."
+        return chart, ground, f"Theory fits {agreements} of the {len(tried)} marks."
 
-    def draw(panels: tuple[Axes, Axes, str], **sliders: float) -> str:
+    def draw(panels: tuple[Axes, Map, str], **sliders: float) -> str:
         chart, contours, remark = panels
         run = racer.run(*start, **sliders)
         along, across = (theory(*sliders.values(), c) for c in curvatures)
-        plots.current(chart, *sliders.values())
-        show_path(contours, run.path)
+        plots.handle(chart, sliders["its_alpha"], sliders["its_beta"])
+        plots.name_point(chart, best, "best", plots.OPTIMUM)
+        contours.show(None, run.path, None)
         with contextlib.suppress(learner.NotYet):
             betas = np.linspace(0, 1, 6)
             plots.curve(chart, [edge(beta, curvatures[1]) for beta in betas], betas, linestyle="--")
@@ -127,9 +129,11 @@ def region(
     return live.Explorer(
         backdrop,
         draw,
-        figsize=SIZE,
+        figsize=(9, 3.9),
         drag={0: live.sets("its_alpha", "its_beta")},
         alt="The alphas and betas that converge: a region that widens as beta grows.",
-        its_alpha=live.span_slider("alpha", 0.87 * J.limit, widest / 70, widest, 70),
-        its_beta=live.slider("beta", 0.3, 0, 0.99, 0.01),
+        its_alpha=live.span_slider(
+            "alpha", 0.87 * J.limit, widest / 70, widest, 70, colour=plots.MODEL
+        ),
+        its_beta=live.slider("beta", 0.3, 0, 0.99, 0.01, colour=plots.MODEL),
     )
