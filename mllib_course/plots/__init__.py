@@ -34,6 +34,7 @@ from mllib_course.plots.style import (
     BEST,
     CLASS_COLOURS,
     CLASS_MARKERS,
+    CLASS_SHADES,
     CONTOUR,
     DATA,
     ERROR,

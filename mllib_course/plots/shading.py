@@ -26,7 +26,7 @@ _LEVELS = np.log((1 + _SHARES) / (1 - _SHARES))  # the z there
 TOLERANCE = 0.5  # pixels by which an edge may be straightened
 
 
-def shade(axes: Axes, z: Tracer, colours: Sequence[str | None] = style.CLASS_COLOURS[:2]) -> None:
+def shade(axes: Axes, z: Tracer, colours: Sequence[str | None] = style.CLASS_SHADES[:2]) -> None:
     """Shade by the probability sigmoid(z), in the colours of class 0 and class 1.
 
     A class whose colour is None is left unshaded.
@@ -50,7 +50,7 @@ def shade_by_amount(axes: Axes, amount: Tracer, most: float, colour: str) -> Non
 def shades() -> list[tuple[float, float, float, float]]:
     """The colours that `shade` gives, from a probability of 0 to one of 1."""
     opacities: Array = 1 - (1 - OPACITY) ** np.arange(1, LAYERS + 1)
-    below, above = ([to_rgba(colour, a) for a in opacities] for colour in style.CLASS_COLOURS[:2])
+    below, above = ([to_rgba(colour, a) for a in opacities] for colour in style.CLASS_SHADES[:2])
     return [*below[::-1], to_rgba("none"), *above]
 
 

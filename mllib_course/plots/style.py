@@ -24,7 +24,9 @@ GHOSTLY: dict[str, Any] = {"color": GHOST, "linewidth": 5, "alpha": 0.6, "zorder
 THIN: dict[str, Any] = {"color": INK, "linewidth": 1.4}  # a cost, or any curve to be read off
 BEST: dict[str, Any] = {"color": OPTIMUM, "linestyle": "--", "linewidth": 1.2}
 ERROR = "#b8567f"  # residuals, mistakes and held-out error
-CLASS_COLOURS = (DATA, "#e69f00", "#cc79a7", "#56b4e9", "#8c6d31", "#555555")
+# The amber is dark enough to stand out from its own shading, and to stay bright in a dark theme.
+CLASS_COLOURS = (DATA, "#bd7b00", "#cc79a7", "#56b4e9", "#6b4f1d", "#555555")
+CLASS_SHADES = (DATA, "#e69f00", *CLASS_COLOURS[2:])  # for the ground behind each class
 CLASS_MARKERS = ("o", "^", "D", "v", "P", "p")  # no square, which marks a start
 CONTOUR = "#93abc3"
 TERRAIN = LinearSegmentedColormap.from_list("terrain_of_cost", ["#ffffff", "#b9d0e6"])  # low: pale

@@ -30,6 +30,6 @@ def pixels_shaded_by(z_of):
 def test_each_place_has_the_shade_of_its_probability(z_of):
     centres = np.linspace(-1.99, 1.99, SIDE)
     f = 1 / (1 + np.exp(-z_of(*np.meshgrid(centres, centres))[..., None]))
-    colour = np.where(f > 0.5, *map(to_rgb, plots.CLASS_COLOURS[1::-1]))
+    colour = np.where(f > 0.5, *map(to_rgb, plots.CLASS_SHADES[1::-1]))
     expected = 1 - DEEPEST * abs(2 * f - 1) * (1 - colour)
     np.testing.assert_allclose(pixels_shaded_by(z_of), expected, atol=0.07)

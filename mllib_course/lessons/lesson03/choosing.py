@@ -35,7 +35,7 @@ def four_fates(x: ArrayLike, y: ArrayLike, steps: int = 400) -> live.Explorer:
     in_time = smooth[J.steps_to_arrive(problem.start, smooth, problem.finish) <= steps]
     edges = low, in_time.min(initial=limit / 2), limit / 2, limit, high
     names = "too small", "about right", "oscillating", "diverging"
-    colours = plots.GHOST, plots.OPTIMUM, plots.CLASS_COLOURS[1], plots.ERROR
+    colours = plots.GHOST, plots.OPTIMUM, plots.CLASS_SHADES[1], plots.ERROR
 
     def backdrop(figure: Figure) -> list[Any]:
         gauge, contours, curve = figure.subplots(1, 3, width_ratios=(0.62, 1.7, 1.15))

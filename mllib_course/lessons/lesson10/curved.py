@@ -140,7 +140,7 @@ def your_similarity(similarity: Function) -> live.Explorer:
 
 
 def _shade_by_z(axes: Axes, z: plots.Tracer) -> None:
-    for most, colour in zip((-1, 1), plots.CLASS_COLOURS[:2], strict=True):
+    for most, colour in zip((-1, 1), plots.CLASS_SHADES[:2], strict=True):
         plots.shade_by_amount(axes, z, most, colour)
 
 

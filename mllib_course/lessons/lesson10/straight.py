@@ -36,7 +36,7 @@ def three_species(
         if F.min() < 0 or F.max() > 1:
             probabilities.differs("A probability lies between 0 and 1.")
         for k in classes if alone == ALL else [alone]:
-            plots.shade(regions, plane.tracer(logit(F[:, k])), (None, plots.CLASS_COLOURS[k]))
+            plots.shade(regions, plane.tracer(logit(F[:, k])), (None, plots.CLASS_SHADES[k]))
             rival = np.delete(F, k, axis=1).max(axis=1) if alone == ALL else 0.5
             plots.curve(regions, *plane.tracer(F[:, k] - rival).lines(0), linewidth=1.6)
         plots.classes(regions, some(X[:, 0]), some(X[:, 1]), some(y), names, **class_look(len(y)))
@@ -92,7 +92,7 @@ def margins(X: ArrayLike, y: ArrayLike, names: Sequence[str], margin: Function) 
     if len(pair) != 2:
         raise ValueError(f"A margin lies between two classes, but y has {len(pair)}.")
     t = np.where(y == pair[1], 1, -1)
-    colours = [plots.CLASS_COLOURS[k] for k in pair]
+    colours = [plots.CLASS_SHADES[k] for k in pair]
     centre = (X.min(axis=0) + X.max(axis=0)) / 2
     size = np.ptp(X, axis=0)
     plane = Plane(centre + np.outer((-0.5, 0.5), size.max() * np.array([1.25, 1])))

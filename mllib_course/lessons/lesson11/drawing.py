@@ -55,7 +55,7 @@ def two_planes(figure: Figure, X: Array, titles: Sequence[str], faint: int) -> l
 
 def show_clusters(axes: Axes, X: Array, clusters: Array, centres: Array) -> None:
     for j, centre in enumerate(centres):
-        tint = to_rgba(plots.CLASS_COLOURS[j], 0.13)
+        tint = to_rgba(plots.CLASS_SHADES[j], 0.13)
         look: dict[str, Any] = {"edgecolor": plots.GHOST, "linewidth": 0.6, "zorder": 0}
         axes.add_artist(Polygon(territory(centre, centres), facecolor=tint, **look))
         plots.dots(axes, *X[clusters == j].T, markersize=4.5, alpha=0.85, **plots.CLASSES[j])

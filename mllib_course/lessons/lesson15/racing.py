@@ -28,7 +28,7 @@ class Look(NamedTuple):
     marker: str
 
 
-RIVAL_COLOURS = (plots.PATH, *plots.CLASS_COLOURS[:3], plots.INK, "olive")
+RIVAL_COLOURS = (plots.PATH, *plots.CLASS_SHADES[:3], plots.INK, "olive")
 RIVALS = [Look(colour, marker) for colour, marker in zip(RIVAL_COLOURS, "s^vDPX", strict=True)]
 
 
