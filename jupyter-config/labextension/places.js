@@ -8,6 +8,7 @@ const WORKSPACE = "mllib-places";
 const PAUSE = 400; // milliseconds without scrolling before a place is stored
 const STEADY = 120; // frames for which a cell must stay put before the page is taken to have settled
 const MARGIN = 8; // pixels
+const FOOT = 70; // pixels under a still's picture, which matter less than the lines above it
 const READER_ACTS = ["wheel", "pointerdown", "keydown"];
 
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -70,10 +71,10 @@ export function showWhole(notebook, cell) {
   hold(notebook, cell, wanted, takeOver(notebook));
 }
 
-// All of the cell is in view, with as much of the cell above as there is room for.
+// All of the cell but its foot is in view, with as much of the cell above as there is room for.
 function topBelowItsIntroduction(notebook, cell) {
   const above = notebook.widgets[notebook.widgets.indexOf(cell) - 1]?.node.offsetHeight ?? 0;
-  return Math.max(Math.min(above + MARGIN, spareRoom(notebook, cell)), -codeHeight(cell));
+  return Math.max(Math.min(above + MARGIN, spareRoom(notebook, cell) + FOOT), -codeHeight(cell));
 }
 
 const topOf = (notebook, cell) => cell.node.getBoundingClientRect().top - notebook.outerNode.getBoundingClientRect().top;

@@ -28,6 +28,14 @@ CARDS = {card.name: card for card in gallery.CARDS}
 WAKE = ".mllib-notice button"
 WHOLLY = 0.99  # of an element's area, as edges fall between pixels
 
+IS_ALL_IN_VIEW = f"""id => {{
+  const view = {NOTEBOOK}.content.outerNode.getBoundingClientRect();
+  return [".mllib-controls", "canvas", "[role=status]"].every(part => {{
+    const {{ top, bottom, height }} = {CELL}.node.querySelector(part).getBoundingClientRect();
+    return height > 0 && top > view.top - 1 && bottom < view.bottom + 1;
+  }});
+}}"""
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -54,10 +62,8 @@ def test_every_topic_of_the_three_weeks_is_two_clicks_from_its_live_picture(brow
             for card in (each for each in TOPICS if each.lesson == lesson):
                 view = click_card(page, card)
                 view.locator(WAKE).dispatch_event("click")  # Playwright's own click may scroll
-                caption = view.locator("[role=status]")
-                expect(caption, card.name).not_to_be_empty()
-                for part in (view.locator(".mllib-controls"), view.locator("canvas"), caption):
-                    expect(part.first, card.name).to_be_in_viewport(ratio=WHOLLY)
+                expect(view.locator("[role=status]"), card.name).not_to_be_empty()
+                page.wait_for_function(IS_ALL_IN_VIEW, arg=card.cell)
                 assert not re.search("Not yet|not every cell ran", view.inner_text()), card.name
             page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
             page.evaluate(f"{NOTEBOOK}.dispose()")
