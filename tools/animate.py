@@ -40,8 +40,8 @@ def main() -> None:
         box = view.locator("canvas").bounding_box()
         assert box
         for turn in np.linspace(2.4, 2.4 - 2 * np.pi, 24):
-            across = 0.51 + 0.11 * np.cos(turn)
-            down = 0.47 - 0.3 * np.sin(turn)
+            across = 0.7 + 0.2 * np.cos(turn)
+            down = 0.47 - 0.32 * np.sin(turn)
             page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"])
             photograph()
 
