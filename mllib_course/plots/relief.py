@@ -157,7 +157,7 @@ class Relief:
                 x, y = end + (0, 0.04)
                 write(x, y, names[k], ha="center")
             else:
-                x, y = (start + end) / 2 + away * (0.12, 0.1)
+                x, y = (start + end) / 2 + away * (0.12, 0.125)
                 write(x, y, names[k])
 
     def _aim(self, view: View) -> tuple[Array, Array]:

@@ -13,7 +13,7 @@ from mllib_course.watch.costs import Cost
 from mllib_course.watch.maps import Height, Slice, name_minimum, show_start
 from mllib_course.watch.problem import Problem
 
-DEGREES = 50  # of turning, for a drag of one unit across the panel
+DEGREES = np.array([50, 80])  # of turn and of tilt, for a drag of one unit on the panel
 Angles = tuple[float | None, float | None]  # turn and tilt, with None for whatever suits the shape
 
 

@@ -33,7 +33,7 @@ def two_parameters(x: ArrayLike, y: ArrayLike, cost: Function) -> live.Explorer:
 
     def backdrop(figure: Figure) -> tuple[Any, ...]:
         layout: Any = [["fit", "map"], ["bowl", "map"]]
-        panels = figure.subplot_mosaic(layout, width_ratios=(1, 1.25), height_ratios=(1, 1.9))
+        panels = figure.subplot_mosaic(layout, width_ratios=(1, 1.35), height_ratios=(1, 1.9))
         fit, ground, bowl = panels.values()
         contours = Map(ground, problem, "The contour map", drag="xy")
         contours.draw_cost(J, problem.heights_by(cost))
@@ -74,7 +74,7 @@ def two_parameters(x: ArrayLike, y: ArrayLike, cost: Function) -> live.Explorer:
         alt="A line with its residuals, and its place on a contour map and a 3-D bowl of the cost.",
         **problem.sliders(problem.in_view(problem.place(1 / 3, 1 / 2))),
         **turntable.options(),
-        downhill=live.toggle("show the way downhill", True),
+        downhill=live.rare(live.toggle("show the way downhill", True)),
     )
 
 
