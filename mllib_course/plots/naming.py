@@ -90,7 +90,8 @@ class Name(Artist):
 def _obstacles(axes: Axes) -> tuple[Array, Path]:
     """The panel's separate points, and its lines as one path, in pixels."""
     gap = np.full((1, 2), np.nan)
-    points, lines = [gap], [gap]
+    points: list[Any] = [gap]
+    lines: list[Any] = [gap]
     for line in axes.lines:
         if line.get_zorder() > GROUND and line.get_transform() is axes.transData:
             kind = points if line.get_linestyle() == "None" else lines

@@ -55,8 +55,8 @@ def morph(x: ArrayLike, y: ArrayLike, rescale: Function) -> live.Explorer:
         plots.frame(fit, "The best fit", f"scaled {raw.names[0]}", raw.target.label, **view)
         opening = Bowl(x / unit, y)
         needed = opening.steps_to_arrive(start, opening.limit / 2, raw.finish)
-        curve = cost_panel(curve, raw, np.clip(1000 * needed, 1e7, 1000 * NEVER))
-        return [fit, frame_map(contours, "The cost J(w, b)", low, high, shape=WIDE), curve]
+        race = cost_panel(curve, raw, np.clip(1000 * needed, 1e7, 1000 * NEVER))
+        return [fit, frame_map(contours, "The cost J(w, b)", low, high, shape=WIDE), race]
 
     @compared(rescale)
     def draw(panels: list[Any], offset: float, scale: float) -> str:

@@ -64,7 +64,7 @@ def race(
     def backdrop(figure: Figure, by_work: bool) -> RacePanels:
         layout: Any = [["map", "chart"], ["map", "board"]]
         rows = math.ceil(len(racers) / 2)
-        shares = {"width_ratios": (1.5, 1), "height_ratios": (6.5, rows)}
+        shares: dict[str, Any] = {"width_ratios": (1.5, 1), "height_ratios": (6.5, rows)}
         contours, chart, board = figure.subplot_mosaic(layout, **shares).values()
         top = 10 * float(problem.J(problem.start))
         reach = STEPS * (problem.m if by_work else 1)
