@@ -1,10 +1,13 @@
 """The bar above a picture: its controls, and the buttons beside them."""
 
+import html
 from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
+from ipywidgets.widgets.widget_description import DescriptionWidget
 
 from mllib_course.live import notches
 from mllib_course.live.controls import colour_of, is_rare
@@ -15,6 +18,8 @@ def lay_out(
     controls: Mapping[str, Any], player: Player | None, reset: Callable[[], None]
 ) -> widgets.HBox:
     shown = list(_widgets(controls).values())
+    for control in shown:
+        _keep_label_as_text(control)
     common = [control for control in shown if not is_rare(control)]
     rare = [control for control in shown if is_rare(control)]
 
@@ -51,6 +56,15 @@ def describe(controls: Mapping[str, Any]) -> list[dict[str, Any]]:
             }
         )
     return described
+
+
+def _keep_label_as_text(control: widgets.Widget) -> None:
+    """ipywidgets 7 shows every label as HTML, and a label may be the name of a reader's column."""
+    if isinstance(control, DescriptionWidget) and not control.has_trait("description_allow_html"):
+        label = traitlets.Unicode(control.description)
+        control.add_traits(
+            description=label.tag(sync=True, to_json=lambda text, _control: html.escape(text))
+        )
 
 
 def _lists_numbers(control: widgets.Widget) -> bool:

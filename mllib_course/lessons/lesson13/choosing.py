@@ -186,7 +186,8 @@ class ColumnsView(TextView):
             menu.value = self.bench.choices.is_missing.get((suspect.column, suspect.value))
 
     def _ask_about(self, suspect: Suspect) -> Dropdown:
-        menu = Dropdown(options=ANSWERS, value=None, description_allow_html=True)
+        menu = Dropdown(options=ANSWERS, value=None)
+        menu.description_allow_html = True
         menu.description = label(f"{suspect}, which is unlike its other values. That is:")
         self.bench.when(menu, lambda is_missing: self.bench.answer(suspect, is_missing))
         return menu
