@@ -1,3 +1,4 @@
+import importlib
 import io
 import json
 import os
@@ -12,6 +13,16 @@ from running import NUMBERS, read, tagged
 
 from mllib_cli import doctor
 from mllib_cli.__main__ import main
+
+
+def test_start_says_what_to_install_when_there_is_no_jupyterlab(tmp_path, monkeypatch):
+    importlib.import_module("mllib_cli.launcher")  # while its own imports can still be found
+    monkeypatch.setattr(sys, "path", [])
+    for name in [name for name in sys.modules if name.partition(".")[0] == "jupyterlab"]:
+        monkeypatch.delitem(sys.modules, name)
+    with pytest.raises(SystemExit, match=r"needs JupyterLab.*pip install \".\[lab\]"):
+        main(["start", str(tmp_path / "lessons")])
+    assert not any(tmp_path.iterdir())
 
 
 def test_copy_never_overwrites(tmp_path, capsys):

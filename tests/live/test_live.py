@@ -126,6 +126,13 @@ def test_a_tick_that_was_on_its_way_does_not_undo_a_reset():
     assert (explorer.caption, play.value, play.playing) == ("9", 9, False)
 
 
+@pytest.mark.parametrize("position", [2.0000000000000004, 1.9999999999999998])
+def test_a_list_slider_takes_a_position_with_colabs_rounding_error(position):
+    slider = live.list_slider("k", 10, [10, 20, 30, 40])
+    slider.set_state({"index": position})
+    assert slider.value == 30
+
+
 def test_a_log_slider_holds_exactly_the_numbers_it_shows():
     slider = live.log_slider("alpha", 0.03, 0.001, 3)
     assert (slider.value, slider.label) == (0.03, "0.03")
