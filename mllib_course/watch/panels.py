@@ -137,7 +137,7 @@ class Match(Panel):
             plots.level(axes, 0.5, color=plots.GHOST, linestyle=":")
             view = {"xlim": (-0.5, 1.5), "ylim": (-0.05, 1.05), "ylabel": "predicted probability f"}
             view["xlabel"] = "actual class"
-            fs = np.linspace(*view["ylim"], 200)
+            fs = np.linspace(view["ylim"][0], view["ylim"][1], 200)
             plots.shade(axes, plots.Tracer(view["xlim"], fs, np.outer(logit(fs), (1, 1))))
         else:
             ends = around(np.array(from_zero(problem.y)), 0.1)

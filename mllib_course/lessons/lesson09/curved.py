@@ -1,6 +1,6 @@
 """A boundary that polynomial features let bend, and lambda's hold on it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,8 +16,8 @@ from mllib_course.watch.problem import Classification
 from mllib_course.words import number
 
 LAMBDAS = (*(float(f"{k}e{power}") for power in range(-6, 2) for k in (1, 1.5, 2, 3, 5, 7)), 100)
-TRAINING = {"color": plots.DATA, "linewidth": 1.8, "linestyle": (0, (3, 1))}
-HELD_OUT = {"color": plots.ERROR, "linewidth": 1.8}
+TRAINING: dict[str, Any] = {"color": plots.DATA, "linewidth": 1.8, "linestyle": (0, (3, 1))}
+HELD_OUT: dict[str, Any] = {"color": plots.ERROR, "linewidth": 1.8}
 
 
 class Trial(NamedTuple):
@@ -61,7 +61,8 @@ def curved_boundary(
         boundary, chart = panels
         point, wrong, wrong_unseen = trials[lambda_]
         boundary.mark(point)
-        plots.rings(boundary.axes, *training.X[wrong][:MOVING_DOTS].T, plots.INK, markersize=11)
+        x1, x2 = training.X[wrong][:MOVING_DOTS].T
+        plots.rings(boundary.axes, x1, x2, plots.INK, markersize=11)
         plots.segments(chart, lambda_, 0, lambda_, chart.get_ylim()[1], color=plots.MODEL)
         plots.current(chart, lambda_, 100 * wrong.mean(), color=plots.DATA)
         plots.current(chart, lambda_, 100 * wrong_unseen.mean(), color=plots.ERROR)

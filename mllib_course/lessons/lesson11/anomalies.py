@@ -109,7 +109,8 @@ def threshold(X: Array, y: Array, p: Function, scores: Function) -> live.Explore
         oval = ovals.lines(np.log(epsilon))
         plots.curve(plane, *oval)
         if np.isfinite(oval).any():
-            plots.handle(plane, *oval[:, np.nanargmax(oval[0])], ways="x")
+            right, height = oval[:, np.nanargmax(oval[0])]
+            plots.handle(plane, right, height, ways="x")
         plots.rings(plane, X[flagged, 0], X[flagged, 1], plots.MODEL, markersize=11)
         plots.bars(curves, epsilon, -0.02, 1.04, linewidth=1.2)
         plots.handle(curves, epsilon, f1, ways="x")

@@ -156,7 +156,8 @@ def compress(X: Array, y: Array, pca: Function) -> live.Explorer:
         U, Z, kept = components()
         x = X[tumour - 1]
         rebuilt = U[:, :k] @ Z[tumour - 1, :k]
-        plots.rings(plane, *Z[[tumour - 1], :2].T, plots.MODEL, markersize=13, markeredgewidth=2.5)
+        first, second = Z[[tumour - 1], :2].T
+        plots.rings(plane, first, second, plots.MODEL, markersize=13, markeredgewidth=2.5)
         plots.segments(profile, features, x, features, rebuilt)
         plots.curve(profile, features, rebuilt, linewidth=1.8)
         plots.dots(profile, features, x, zorder=3)
