@@ -36,7 +36,10 @@ def replace(path: Path, content: bytes) -> None:
     """Put new content in a file in one step, so that an interruption leaves the old."""
     path = path.resolve()
     with _staged(path, content) as staged:
-        shutil.copymode(path, staged)
+        # Windows has no such permissions to copy. On a drive that hides names with a leading dot,
+        # as Wine's does, trying would leave the file hidden from Jupyter for good.
+        if os.name != "nt":
+            shutil.copymode(path, staged)
         # The time of the last change tells which lesson was worked on last, so it is nearly kept.
         # It moves on by two seconds, so that Jupyter notices that the file has changed.
         os.utime(staged, (time.time(), path.stat().st_mtime + 2))
