@@ -1,11 +1,14 @@
 """Install the course in a clean environment. Run every lesson there, and one in a browser.
 
-python tools/try_install.py newest   a wheel, with the newest libraries
-python tools/try_install.py oldest   a wheel, beside the oldest that pyproject.toml allows
-python tools/try_install.py conda    environment.yml, with micromamba
-python tools/try_install.py git      the last commit, as pip install git+file://... does
+python -m tools.try_install newest   a wheel and the locked versions, on the newest Python
+python -m tools.try_install oldest   a wheel, beside the oldest versions that pyproject.toml allows
+python -m tools.try_install conda    environment.yml
+python -m tools.try_install git      the last commit, as pip install git+file://... does
+
+The newest and conda ways need micromamba.
 """
 
+import argparse
 import os
 import subprocess
 import sys
@@ -13,64 +16,113 @@ import tempfile
 import tomllib
 from pathlib import Path
 
+from tools import lock
+
 ROOT = Path(__file__).resolve().parent.parent
+COURSE = f"{ROOT}[lab]"
 TESTERS = ["nbval", "pytest", "pytest-xdist", "playwright", "hypothesis"]
+EXTENSIONS = [
+    "etc/jupyter/jupyter_server_config.d/mllib.json",
+    "share/jupyter/labextensions/mllib-course",
+]
 
 
-def main(way: str, scratch: Path) -> None:
-    prefix = scratch / "env"
-    programs = prefix / ("Scripts" if os.name == "nt" else "bin")
-    python, mllib = programs / "python", programs / "mllib"
-    environment = os.environ | {
-        "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}",
-        "JUPYTER_PREFER_ENV_PATH": "1",
-        "OPENBLAS_NUM_THREADS": "1",  # the lessons run in parallel
-    }
+class Trial:
+    """One way of installing, tried in a folder of its own."""
 
-    def run(*command: str | Path) -> None:
-        subprocess.run(command, cwd=scratch, env=environment, check=True)
+    def __init__(self, way: str, folder: Path) -> None:
+        self.way, self.folder = way, folder
+        # conda itself does not support a space in its path.
+        self.prefix = folder / ("env" if way == "conda" else "env with spaces")
+        programs = self.prefix / ("Scripts" if os.name == "nt" else "bin")
+        self.python, self.mllib = programs / "python", programs / "mllib"
+        self.variables = os.environ | {
+            "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}",
+            "JUPYTER_PREFER_ENV_PATH": "1",
+            "OPENBLAS_NUM_THREADS": "1",  # the lessons run in parallel
+        }
+        self.variables.pop("PYTHONPATH", None)  # only the installed course may be found
 
-    def install(*needs: str | Path) -> None:
-        run(python, "-m", "pip", "install", "--quiet", "--no-compile", *needs)
+    def install(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if self.way == "newest":
+            self.install_locked()
+        elif self.way == "oldest":
+            self.install_beside_oldest()
+        elif self.way == "conda":
+            self.micromamba(self.prefix, f"--file={ROOT / 'environment.yml'}")
+            self.pip(*TESTERS)
+        else:
+            self.run(sys.executable, "-m", "venv", self.prefix)
+            self.pip(f"mllib-course[lab] @ git+{ROOT.as_uri()}", *TESTERS)
+        for part in EXTENSIONS:
+            if not (self.prefix / part).exists():
+                sys.exit(f"{part} was not installed.")
+        self.run(self.mllib, "doctor")
+        self.run(self.mllib, "copy", "my lessons")
+        self.run(self.mllib, "export", "handouts", "--stills")
 
-    def versions() -> set[str]:
-        return set(subprocess.check_output([python, "-m", "pip", "freeze"], text=True).split("\n"))
+    def install_locked(self) -> None:
+        """With pip, since run.py has already tried the lock with uv."""
+        base = self.folder / "python"
+        self.micromamba(base, "--channel=conda-forge", f"python={lock.PYTHONS[-1]}")
+        self.run(base / "bin/python", "-m", "venv", self.prefix)
+        self.pip("--only-binary=:all:", f"--constraint={lock.LOCK}", COURSE, *TESTERS)
 
-    if way == "conda":
-        run("micromamba", "create", "-qy", "--prefix", prefix, "--file", ROOT / "environment.yml")
+    def install_beside_oldest(self) -> None:
+        project = tomllib.loads(lock.PYPROJECT.read_text("utf-8"))["project"]
+        # Anaconda has pyarrow too. Without it, pandas 2.2.0 prints a notice that nbval rejects.
+        needs = [*project["dependencies"], "notebook>=7.2", "pyarrow>=16.1"]
+        needs += project["optional-dependencies"]["lab"]  # last, as it raises some minimums
+        lowest = dict(need.split(">=") for need in needs)
+        self.run(sys.executable, "-m", "venv", self.prefix)
+        self.pip(*(f"{name}=={version}" for name, version in lowest.items()))
+        before = self.versions()
+        self.pip(COURSE, *TESTERS)
+        if replaced := before - self.versions():
+            sys.exit(f"Installing the course replaced {replaced}.")
+
+    def test(self) -> None:
+        pytest = [str(self.python), "-m", "pytest", "-q"]
+        in_parallel = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
+        self.run(*pytest, *in_parallel, "--nbval", "--nbval-current-env", "my lessons")
+        self.run(*pytest, ROOT / "tests/browser/test_browser.py")
+        if self.way == "newest":  # from Python 3.14, annotations are evaluated late
+            self.run(*pytest, ROOT / "tests/learner/test_learner.py", "-k", "annotation")
+
+    def run(self, *command: str | Path) -> None:
+        subprocess.run(command, cwd=self.folder, env=self.variables, check=True)
+
+    def pip(self, *arguments: str) -> None:
+        self.run(self.python, "-m", "pip", "install", "--quiet", "--no-compile", *arguments)
+
+    def micromamba(self, prefix: Path, *arguments: str) -> None:
+        self.run("micromamba", "create", "-qy", f"--prefix={prefix}", *arguments)
+
+    def versions(self) -> set[str]:
+        freeze = [str(self.python), "-m", "pip", "freeze"]
+        return set(subprocess.check_output(freeze, env=self.variables, text=True).splitlines())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("way", choices=["newest", "oldest", "conda", "git"])
+    halves = parser.add_mutually_exclusive_group()
+    halves.add_argument("--install-in", type=Path, metavar="DIR", help="only install, and keep it")
+    halves.add_argument("--test-in", type=Path, metavar="DIR", help="test what --install-in made")
+    options = parser.parse_args()
+    if options.install_in:
+        Trial(options.way, options.install_in.resolve()).install()
+    elif options.test_in:
+        Trial(options.way, options.test_in.resolve()).test()
     else:
-        run(sys.executable, "-m", "venv", prefix)
-        if way == "oldest":
-            project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-            # Anaconda has pyarrow too. Without it, pandas 2.2.0 prints a notice that nbval rejects.
-            needs = [*project["dependencies"], "notebook>=7.2", "pyarrow>=16.1"]
-            needs += project["optional-dependencies"]["lab"]  # last, as it raises some minimums
-            lowest = dict(need.split(">=") for need in needs)
-            install(*(f"{name}=={version}" for name, version in lowest.items()))
-        before = versions()
-        install(f"mllib-course[lab] @ git+{ROOT.as_uri()}" if way == "git" else f"{ROOT}[lab]")
-        if upgraded := before - versions():
-            sys.exit(f"Installing the course replaced {upgraded}.")
-    install(*TESTERS)
-
-    run(mllib, "doctor")
-    run(mllib, "copy", "lessons")
-    run(mllib, "export", "handouts", "--stills")
-    for part in (
-        "etc/jupyter/jupyter_server_config.d/mllib.json",
-        "share/jupyter/labextensions/mllib-course",
-    ):
-        if not (prefix / part).exists():
-            sys.exit(f"{part} was not installed.")
-    in_parallel = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
-    run(python, "-m", "pytest", "-q", *in_parallel, "--nbval", "--nbval-current-env", "lessons")
-    run(python, "-m", "pytest", "-q", ROOT / "tests/browser/test_browser.py")
+        with tempfile.TemporaryDirectory() as folder:
+            trial = Trial(options.way, Path(folder))
+            trial.install()
+            trial.test()
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2 or sys.argv[1] not in ("newest", "oldest", "conda", "git"):
-        sys.exit(__doc__)
-    # conda itself does not support a space in its path.
-    suffix = "" if sys.argv[1] == "conda" else " with spaces"
-    with tempfile.TemporaryDirectory(suffix=suffix) as folder:
-        main(sys.argv[1], Path(folder))
+    main()
