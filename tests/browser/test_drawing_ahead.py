@@ -147,6 +147,14 @@ def test_a_typed_alpha_is_the_alpha_of_the_picture(page, view, typed, shown):
     expect(view.get_by_role("status")).to_contain_text(f"alpha {shown}.")
 
 
+def test_a_caption_too_long_for_its_lines_is_shown_whole(page, view):
+    page.evaluate(RUN, "word = 'A long sentence about a fault. ' * 20")
+    view.get_by_role("slider", name="step").press("ArrowRight")
+    caption = view.locator(".mllib-picture p")
+    expect(caption).to_contain_text("a fault. dot at step 6")
+    assert caption.evaluate("words => words.scrollHeight <= words.clientHeight")
+
+
 def test_sliders_have_their_colours_and_rare_ones_unfold(view):
     expect(view.locator(".noUi-handle").first).to_have_css("background-color", "rgb(91, 58, 148)")
     expect(view.get_by_role("slider")).to_have_count(2)
