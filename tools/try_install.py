@@ -78,9 +78,10 @@ class Trial:
         self.run(sys.executable, "-m", "venv", self.prefix)
         self.pip(*(f"{name}=={version}" for name, version in lowest.items()))
         before = self.versions()
-        self.pip(COURSE, *TESTERS)
+        self.pip(COURSE)
         if replaced := before - self.versions():
             sys.exit(f"Installing the course replaced {replaced}.")
+        self.pip(*TESTERS)
 
     def test(self) -> None:
         pytest = [str(self.python), "-m", "pytest", "-q"]
