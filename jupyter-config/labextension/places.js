@@ -116,14 +116,14 @@ function takeOver(notebook) {
 // Cells, formulas and images change height as they are drawn, which would carry the cell out of view.
 // So it is held in place until they have settled, or the reader does anything.
 async function hold(notebook, cell, wantedTop, signal) {
-  if (signal.aborted) return;
+  // With full windowing, JupyterLab holds the cell at the top itself, and the two would fight.
+  if (signal.aborted || notebook.notebookConfig.windowingMode === "full") return;
   const release = () => notebook.isVisible && takeOver(notebook);
   for (const act of READER_ACTS) document.addEventListener(act, release, { capture: true, passive: true, signal });
   const { outerNode, activeCell } = notebook;
   for (let steady = 0; steady < STEADY && notebook.activeCell === activeCell; steady++) {
     const before = outerNode.scrollTop;
-    // With full windowing, a cell is taken off the page while it is far from view.
-    if (cell.node.offsetHeight) outerNode.scrollTop += Math.trunc(topOf(notebook, cell) - wantedTop());
+    outerNode.scrollTop += Math.trunc(topOf(notebook, cell) - wantedTop());
     if (outerNode.scrollTop !== before) steady = 0;
     await nextFrame();
     await untilShown(notebook);
