@@ -17,13 +17,7 @@ from mllib_cli import kernels, notebooks
 from mllib_cli.notebooks import Cell, Notebook
 
 SECONDS_TO_START = 300
-# `watch` cuts a run short to keep up with a hand. Here, that would make frames depend on the load.
-PREPARATION = """
-import mllib_course.live.web.exporting
-import mllib_course.watch.descent
-
-mllib_course.watch.descent.SECONDS = mllib_course.watch.descent.FIRST_SECONDS = 60
-"""
+KERNELS_HALF = "mllib_cli.recording_kernel"
 NUMBER = re.compile(r"-?\d+(?:,\d{3})*(?:\.\d+)?")
 
 
@@ -70,7 +64,9 @@ async def _record(name: str, lesson: Notebook) -> Pictures:
                 return await _run_and_record(client, lesson["cells"])
             except CellExecutionError as error:
                 problem = f"{error.ename}: {error.evalue}"
-            except DeadKernelError:
+            except DeadKernelError:  # which nbclient also raises when its task is cancelled
+                if (task := asyncio.current_task()) and task.cancelling():
+                    raise asyncio.CancelledError from None
                 problem = "Its kernel died."
             finally:
                 connection.stop_channels()
@@ -85,7 +81,7 @@ async def _run_and_record(client: NotebookClient, cells: list[Cell]) -> Pictures
         client.nb.cells.append(new_code_cell(source))
         return await client.async_execute_cell(client.nb.cells[-1], len(client.nb.cells) - 1)
 
-    await run(PREPARATION)
+    await run(f"import {KERNELS_HALF}; {KERNELS_HALF}.relax_time_limits()")
     pictures: Pictures = {}
     solved: set[str] = set()  # the names of the functions that solutions have defined
     last = max((k for k, cell in enumerate(cells) if _has_live_output(cell)), default=-1)
@@ -100,7 +96,7 @@ async def _run_and_record(client: NotebookClient, cells: list[Cell]) -> Pictures
             solved.update(re.findall(r"^def (\w+)", solution, re.MULTILINE))
         if _has_live_output(cell):
             arguments = f"{source!r}, {_numbers_named(cells[max(k - 1, 0) : k + 2])}"
-            ran = await run(f"mllib_course.live.web.exporting.display_recordings({arguments})")
+            ran = await run(f"{KERNELS_HALF}.display_recordings({arguments})")
             (found,) = (each.data["application/json"] for each in ran["outputs"] if "data" in each)
             is_solved = not solved.isdisjoint(re.findall(r"\w+", source))
             pictures[cell["id"]] = [

@@ -59,7 +59,10 @@ def add_commands(
 def export(options: argparse.Namespace) -> int:
     from mllib_cli import exporting
 
-    exporting.write(options.folder.expanduser().resolve(), options.answers, options.stills)
+    try:
+        exporting.write(options.folder.expanduser().resolve(), options.answers, options.stills)
+    except KeyboardInterrupt:
+        sys.exit("Stopped before the export was finished.")
     return 0
 
 

@@ -125,7 +125,8 @@ class Stage:
         for axes in self._panels:
             axes.set_autoscale_on(False)
         self._recorded = self._axes_states()
-        areas = [self._panels[panel].bbox.extents.tolist() for panel in self._dragged_panels]
+        # Rounded, as the layout's last digits differ from run to run, and an export must not.
+        areas = [self._panels[k].bbox.extents.round(1).tolist() for k in self._dragged_panels]
         return self._recorder.take() | {"size": self.figure.bbox.size.tolist(), "areas": areas}
 
 

@@ -15,7 +15,7 @@ from mllib import live
 
 live.Explorer(
     lambda figure: figure.add_subplot(),
-    lambda axes, k: f"It gives {my_double(k)}.",
+    lambda axes, k: f"{k} gives {my_double(k)}.",
     k=live.slider("k", 21, 0, 1000),
 )
 """
@@ -48,7 +48,7 @@ def test_a_handouts_picture_runs_the_stub_and_is_the_same_each_time(tmp_path, mo
     only_lesson(monkeypatch)
     assert main(["export", str(tmp_path)]) == main(["export", str(tmp_path)]) == 0
     figure = figure_in(tmp_path)
-    assert figure.figcaption.text == "It gives None."
+    assert figure.figcaption.text == "21 gives None."
     assert "solution" not in figure.text
     assert (tmp_path / "html" / figure["data-frames-file"]).is_file()
     assert int(figure.input["max"]) + 1 == len({*range(0, 1001, 10), 21, 333})
@@ -57,7 +57,7 @@ def test_a_handouts_picture_runs_the_stub_and_is_the_same_each_time(tmp_path, mo
 def test_with_the_answers_a_picture_runs_the_solution_and_says_so(tmp_path, monkeypatch):
     only_lesson(monkeypatch)
     main(["export", str(tmp_path), "--answers"])
-    assert figure_in(tmp_path).figcaption.text == "It gives 42."
+    assert figure_in(tmp_path).figcaption.text == "21 gives 42."
     assert "runs the exercise's solution" in figure_in(tmp_path).text
 
 

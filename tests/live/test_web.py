@@ -71,6 +71,23 @@ def test_a_value_that_cannot_be_drawn_is_no_stop():
     assert [stop.label for stop in sweep(explorer, "k")] == ["-1", "1"]
 
 
+def test_a_menu_that_changes_nothing_has_no_stops():
+    explorer = live.Explorer(backdrop, lambda _, tool: "", tool=live.choice("tool", ["a", "b"]))
+    assert sweep(explorer, "tool") == []
+
+
+def test_a_slider_that_changes_a_range_does_not_cost_a_menu_its_frames(tmp_path):
+    def titled(figure, title):
+        return figure.subplots(1, 2, subplot_kw={"title": title})[1]
+
+    def zoom(axes, k, title):
+        axes.set(xlim=(0, 7**k), ylim=(0, 7**k))
+
+    controls = {"k": live.slider("k", 1, 0, 6), "title": live.choice("title", ["a", "b"])}
+    soup, _ = saved(live.Explorer(titled, zoom, **controls), tmp_path)
+    assert [option.text for option in soup.select("option")] == ["a", "b"]
+
+
 def test_a_control_that_does_more_than_draw_is_left_alone_and_named(tmp_path):
     loud, heard = live.slider("volume", 1, 0, 2), []
     loud.observe(heard.append, "value")
@@ -86,7 +103,7 @@ def test_a_control_that_does_more_than_draw_is_left_alone_and_named(tmp_path):
     assert not heard
     assert [tag.text for tag in soup.select(".mllib-fixed")] == ["volume = 1", "words = hello"]
     assert soup.select_one(".mllib-note").text == (
-        "You need the notebook to change volume and words, to click or drag in the picture, "
+        "You need the notebook to change “volume” and “words”, to click or drag in the picture, "
         "or to run your own code."
     )
 
@@ -94,19 +111,17 @@ def test_a_control_that_does_more_than_draw_is_left_alone_and_named(tmp_path):
 def test_a_learners_words_stay_text(tmp_path):
     words = "a < b & \"c\" <i>'d'</i></script>"
     controls = {"k": live.slider(words, 1, 0, 1), words: live.choice(words, [words, "plain"])}
-    explorer = live.Explorer(
-        backdrop, lambda *_, **__: live.Caption(words, words), alt=words, **controls
-    )
-    soup, _ = saved(explorer, tmp_path)
+
+    def say(axes, **values):
+        draw(axes, k=values["k"] + len(values[words]))
+        return live.Caption(words, words)
+
+    soup, _ = saved(live.Explorer(backdrop, say, alt=words, **controls), tmp_path)
     assert not soup.select("i")
     assert soup.script.string == page.SCRIPT
-    texts = [soup.label.span.text, soup.option.text, soup.figcaption.b.text]
-    assert {
-        *texts,
-        soup.figcaption.span.text,
-        soup.img["alt"],
-        soup.select_one("select")["name"],
-    } == {words}
+    texts = [soup.label.span, soup.option, soup.figcaption.b, soup.figcaption.span]
+    assert {tag.text for tag in texts} == {words}
+    assert soup.img["alt"] == soup.select_one("select")["name"] == words
 
 
 def test_the_fold_follows_the_backdrop(tmp_path):

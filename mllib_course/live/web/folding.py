@@ -16,4 +16,4 @@ def fold_of(figure: Figure) -> float:
             gaps.append((reach + box.x0) / 2 / figure.bbox.width)
         reach = max(reach, box.x1)
     nearest = min(gaps, key=lambda gap: abs(gap - 0.5), default=0)
-    return round(float(nearest), 3) if 0.25 < nearest < 0.75 else 0
+    return round(float(nearest), 3) if 0.15 < nearest < 0.85 else 0

@@ -16,7 +16,7 @@ from mllib_course.live.packing import pack
 from mllib_course.live.picture import asset
 from mllib_course.live.stage import Stage
 from mllib_course.live.web.folding import fold_of
-from mllib_course.live.web.sweeps import Stop, sweep
+from mllib_course.live.web.sweeps import Stop, sweep_each
 from mllib_course.words import listed
 
 if TYPE_CHECKING:
@@ -54,15 +54,12 @@ def record(explorer: "Explorer", wanted: Collection[float] = ()) -> Recording:
         for name, control in explorer.controls.items()
         if isinstance(control, widgets.Widget) and control.layout.display != "none"
     }
-    try:
-        sweeps = {name: stops for name in shown if (stops := sweep(explorer, name, wanted))}
-    finally:
-        explorer.ahead.tidy()
+    sweeps = sweep_each(explorer, shown, wanted)
     frames = [(_about(name, stop), stop.frame) for name in sweeps for stop in sweeps[name]]
     caption = explorer.frame.caption
     html = (
         f"{_bar(explorer, shown, sweeps)}{picture}"
-        f'<figcaption role="status" style="min-height: {1.4 * explorer.picture.lines:.1f}em">'
+        f'<figcaption aria-live="polite" style="min-height: {1.4 * explorer.picture.lines:.1f}em">'
         f"<b>{escape(caption.verdict)}</b><span>{escape(caption.text)}</span></figcaption>"
         f'<p class="mllib-note">{escape(_note(explorer, shown, sweeps))}</p>'
     )
@@ -151,7 +148,7 @@ def _note(explorer: "Explorer", shown: dict[str, Any], sweeps: dict[str, list[St
         sentences.append("One control moves at a time here, and the others go back to their start.")
         needs.append("move two at once")
     if fixed := [_title(name, control) for name, control in shown.items() if name not in sweeps]:
-        needs.append(f"change {listed(fixed)}")
+        needs.append("change " + listed(f"“{title}”" for title in fixed))
     if explorer.drag:
         needs.append("click or drag in the picture")
     needs.append("run your own code")

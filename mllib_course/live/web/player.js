@@ -144,7 +144,7 @@ function bringToLife(figure) {
     clearInterval(timer);
     timer = null;
     if (playButton) playButton.textContent = playLabel;
-    caption.ariaLive = null;
+    caption.ariaLive = "polite";
   }
 
   function play() {

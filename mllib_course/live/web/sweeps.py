@@ -29,8 +29,21 @@ class Stop(NamedTuple):
     fold: float | None = None  # if its backdrop is not the one on show
 
 
+def sweep_each(
+    explorer: "Explorer", names: Collection[str], wanted: Collection[float]
+) -> dict[str, list[Stop]]:
+    """The stops of those controls that have any. The explorer is left as it was."""
+    # New backdrops come first. They are recorded only while the frame on show can be drawn again
+    # exactly, and a slider that changes an axis's range leaves the panels slightly shifted.
+    in_order = sorted(names, key=lambda name: name not in explorer.camera.backdrop_controls)
+    try:
+        return {name: stops for name in in_order if (stops := sweep(explorer, name, wanted))}
+    finally:
+        explorer.ahead.tidy()
+
+
 def sweep(explorer: "Explorer", name: str, wanted: Collection[float] = ()) -> list[Stop]:
-    """A control's stops, in order, or none if it cannot be recorded. Call `tidy` afterwards.
+    """A control's stops, in order, or none if it cannot be recorded or changes nothing.
 
     A long slider is thinned evenly, but keeps its start, its ends and any `wanted` values.
     """
@@ -59,7 +72,9 @@ def sweep(explorer: "Explorer", name: str, wanted: Collection[float] = ()) -> li
                 kept = {*finer, here, places[0], places[-1]}
                 stops = {place: stop for place, stop in stops.items() if place in kept}
         record(_places_of(control, wanted))
-    return [stops[place] for place in sorted(stops)] if len(stops) > 1 else []
+    if all(stop.frame.id == explorer.frame.id for stop in stops.values()):
+        return []  # such as a menu that chooses what a click does
+    return [stops[place] for place in sorted(stops)]
 
 
 def _stop(explorer: "Explorer", name: str, place: int) -> Stop | None:
