@@ -12,7 +12,7 @@ import urllib.request
 
 import pytest
 from folders import edit, sources
-from handing_in import DESCENT, submit
+from handing_in import DESCENT, LESSONS, submit
 from playwright.sync_api import expect
 from running import RELEASED
 from using import (
@@ -132,7 +132,7 @@ def test_export():
     handouts = wine.COURSE / "Zoë's handouts"
     assert len(list(handouts.rglob("[0-9]*.ipynb"))) == 17
     [page] = handouts.rglob("02_*.html")
-    assert "θ" in page.read_text(encoding="utf-8")
+    assert "▶" in page.read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -159,7 +159,7 @@ def test_a_piped_table_of_marks_is_whole_and_in_utf8(submissions):
         assert process.wait(600) == 0
     table = (wine.COURSE / "piped.csv").read_text(encoding="utf-8-sig").splitlines()
     assert "Łukasz,02_gradient_descent,line_gradient,passed" in table
-    assert len(table) == 1 + 2 * 3
+    assert len(table) == 1 + 2 * sum(len(lesson.exercises) for lesson in LESSONS.values())
 
 
 def test_every_lesson_prints_what_it_does_on_linux():
