@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -126,8 +127,11 @@ class Stage:
             axes.set_autoscale_on(False)
         self._recorded = self._axes_states()
         # Rounded, as the layout's last digits differ from run to run, and an export must not.
-        areas = [self._panels[k].bbox.extents.round(1).tolist() for k in self._dragged_panels]
-        return self._recorder.take() | {"size": self.figure.bbox.size.tolist(), "areas": areas}
+        areas = [np.round(self._panels[k].bbox.extents, 1).tolist() for k in self._dragged_panels]
+        return self._recorder.take() | {
+            "size": list(map(float, self.figure.bbox.size)),
+            "areas": areas,
+        }
 
 
 def _axes_state(axes: Axes) -> tuple[object, ...]:

@@ -72,11 +72,11 @@ def _about(name: str, stop: Stop) -> dict[str, Any]:
 
 def _picture(stage: Stage, alt: str) -> str:
     fold = fold_of(stage.figure)
-    width, height = stage.figure.bbox.size.round().astype(int)
+    width, height = map(round, stage.figure.bbox.size)
     with drawing():
-        still = Image.open(io.BytesIO(stage.still("", "", "png", STILL_DPI)))
+        whole = Image.open(io.BytesIO(stage.still("", "", "png", STILL_DPI)))
     # The room for a caption is cut off, since the page has that as text.
-    still = still.crop((0, 0, still.width, round(still.width * height / width))).convert("RGB")
+    still = whole.crop((0, 0, whole.width, round(whole.width * height / width))).convert("RGB")
     file = io.BytesIO()
     still.save(file, "webp", lossless=True, method=1)
     source = f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"
@@ -89,7 +89,8 @@ def _picture(stage: Stage, alt: str) -> str:
 
 def _bar(explorer: "Explorer", shown: dict[str, Any], sweeps: dict[str, list[Stop]]) -> str:
     """It is disabled until the script has run."""
-    common, rare = [], []
+    common: list[str] = []
+    rare: list[str] = []
     for name, control in shown.items():
         html = _control(name, control, sweeps.get(name, []))
         (rare if is_rare(control) else common).append(html)
