@@ -35,7 +35,7 @@ def processor_seconds() -> dict[str, float]:
 
 
 def milliseconds_a_frame(lab: Lab, notebook: str, position: int) -> list[float]:
-    with probed(lab, notebook) as (page, views, _):
+    with probed(lab, notebook) as (page, views):
         view = views[position]
         watch(view)
         before = processor_seconds()

@@ -70,7 +70,7 @@ def main(only: list[str]) -> None:
     seconds: dict[str, list[float]] = {name: [] for name in lessons}
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        archive = ["git", "archive", "--output", scratch / "release.zip", RELEASE]
+        archive = ["git", "archive", f"--output={scratch / 'release.zip'}", RELEASE]
         subprocess.run(archive, cwd=ROOT, check=True)
         shutil.unpack_archive(scratch / "release.zip", scratch / "release")
         with serving_version(scratch / "release", scratch / "then") as lab:

@@ -21,7 +21,7 @@ from mllib_course.live.controls import set_options
 from mllib_course.watch.curves import Curve
 from mllib_course.watch.descent import show, status_of
 from mllib_course.watch.panels import Panel, around
-from mllib_course.words import number, rounded, short
+from mllib_course.words import counted, number, rounded, short
 
 MOST_WEIGHTS = 10
 DASHES: list[Any] = [(0, (1, 1.5)), (0, (5, 1.5, 1, 1.5)), (0, (4, 2)), "-", (0, (9, 2))]
@@ -88,7 +88,8 @@ class Tuner(BenchPicture):
             show(panels, history)
             _status, outlook = status_of(sweep.problem, history, bench.alpha)
             return (
-                f"After {len(history.path) - 1} steps{sample} with alpha = {bench.alpha:g}, "
+                f"After {counted(len(history.path) - 1, 'step')}{sample} "
+                f"with alpha = {bench.alpha:g}, "
                 f"the cost is {number(history.costs[-1])}. {outlook} "
                 f"At degree {model.degree} the exact model's validation error is {error}."
             )
