@@ -67,6 +67,9 @@ export function showWhole(notebook, cell) {
   const top = topOf(notebook, cell);
   const isInView = top < notebook.outerNode.clientHeight && top + cell.node.offsetHeight > 0;
   if (!isInView) return; // the reader has moved on
+  if (isFullyWindowed(notebook) && top > spareRoom(notebook, cell)) {
+    notebook.scrollToItem(notebook.widgets.indexOf(cell), "start", 0).catch(() => {});
+  }
   const wanted = () => Math.max(Math.min(top, spareRoom(notebook, cell)), -codeHeight(cell));
   hold(notebook, cell, wanted, takeOver(notebook));
 }
@@ -80,6 +83,7 @@ function topBelowItsIntroduction(notebook, cell) {
 const topOf = (notebook, cell) => cell.node.getBoundingClientRect().top - notebook.outerNode.getBoundingClientRect().top;
 const spareRoom = (notebook, cell) => notebook.outerNode.clientHeight - cell.node.offsetHeight - MARGIN;
 const isDrawnFromTheTop = (notebook) => ["contentVisibility", "defer"].includes(notebook.notebookConfig.windowingMode);
+const isFullyWindowed = (notebook) => notebook.notebookConfig.windowingMode === "full";
 const codeHeight = (cell) => cell.inputArea?.node.offsetHeight ?? 0;
 
 async function goTo(notebook, cell, wantedTop) {
@@ -116,8 +120,8 @@ function takeOver(notebook) {
 // Cells, formulas and images change height as they are drawn, which would carry the cell out of view.
 // So it is held in place until they have settled, or the reader does anything.
 async function hold(notebook, cell, wantedTop, signal) {
-  // With full windowing, JupyterLab holds the cell at the top itself, and the two would fight.
-  if (signal.aborted || notebook.notebookConfig.windowingMode === "full") return;
+  // With full windowing, JupyterLab holds the cell in place itself, and the two would fight.
+  if (signal.aborted || isFullyWindowed(notebook)) return;
   const release = () => notebook.isVisible && takeOver(notebook);
   for (const act of READER_ACTS) document.addEventListener(act, release, { capture: true, passive: true, signal });
   const { outerNode, activeCell } = notebook;
