@@ -146,13 +146,15 @@ def run_tests(options: "list[str]") -> int:
         os.environ.setdefault(name, "1")  # the tests already keep every core busy
     # The tests start Python dozens of times, and with this set, each would compile every library.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # On Windows, pytest's workers may not start if the path has an accent in it.
+    in_parallel = [] if os.name == "nt" and not str(HERE).isascii() else IN_PARALLEL
     if "--all" not in options:
-        return hand_over("pytest", "--tier=quick", *IN_PARALLEL, *options)
+        return hand_over("pytest", "--tier=quick", *in_parallel, *options)
 
     options = [option for option in options if option != "--all"]
     statuses = set()
     # The browser tests run last and one at a time, as they need a machine that answers promptly.
-    for tier in (["--tier=no-browser", *IN_PARALLEL], ["--tier=browser"]):
+    for tier in (["--tier=no-browser", *in_parallel], ["--tier=browser"]):
         statuses.add(run_module("pytest", *tier, *options))
         if PYTEST_INTERRUPTED in statuses:
             break
