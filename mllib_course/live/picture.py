@@ -39,9 +39,7 @@ class Picture(StillSource):
     alt = Unicode().tag(sync=True)
     lines = Int().tag(sync=True)
     has_arrows = Bool().tag(sync=True)
-    controls: "List[dict[str, object]]" = List().tag(
-        sync=True
-    )  # a description of each that is a widget
+    controls: "List[dict[str, object]]" = List().tag(sync=True)  # from bar.describe
     player = Dict().tag(sync=True)  # Play's model id, and the name of the slider that it moves
     era = Int().tag(sync=True)  # goes up when the recorded frames are out of date
     backdrop = Dict().tag(sync=True)
