@@ -6,11 +6,9 @@ This needs micromamba, for Colab's version of Python. Colab's own page cannot be
 classic Notebook stands in for it, inside a frame that is as tall as its contents, as Colab's are.
 """
 
-import json
 import os
 import re
 import secrets
-import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -23,8 +21,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import Frame, expect
 
 from tools import front_ends, lab
+from tools.try_install import ROOT, Trial
 
-ROOT = Path(__file__).resolve().parent.parent
 PYTHON_VERSION = "3.13"
 PACKAGES = ROOT / "tools/colab-packages.txt"
 # Colab has none of these. Before adding a name, look for it in Colab's full list.
@@ -83,42 +81,37 @@ HEIGHTS_IN_60_REPAINTS = """async () => {
 
 
 def main(scratch: Path) -> None:
-    python = build_colab(scratch)
-    before = versions(python)
+    trial = Trial("colab", scratch)
+    build_colab(trial)
+    before = trial.versions()
     first, *others = sorted((ROOT / "notebooks").glob("*.ipynb"))
     # The kernel that installs the course goes on to run a lesson, as there is to be no restart.
     run_lesson(first, scratch, first_cell=documented_line())
-    after = versions(python)
-    if replaced := [name for name in before if after.get(name) != before[name]]:
-        sys.exit(f"Installing the course replaced Colab's {', '.join(replaced)}.")
-    if unknown := after.keys() - before.keys() - NOT_IN_COLAB:
+    after = trial.versions()
+    if replaced := before - after:
+        sys.exit(f"Installing the course replaced Colab's {replaced}.")
+    if unknown := {re.split("[= ]", line)[0] for line in after - before} - NOT_IN_COLAB:
         sys.exit(f"If Colab has {unknown}, add its version to {PACKAGES.name}, or else allow it.")
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         list(pool.map(lambda path: run_lesson(path, scratch), others))
-    try_in_a_browser(python, scratch)
+    try_in_a_browser(trial.python, scratch)
     print("Nothing was replaced, every lesson ran, and a picture followed its controls in a frame.")
 
 
-def build_colab(scratch: Path) -> Path:
-    """Make an environment with Colab's libraries and a kernel, and return its Python."""
-    prefix = scratch / "env"
-    python = prefix / "bin/python"
-    create = ["micromamba", "create", "-qy", "--channel=conda-forge", f"--prefix={prefix}"]
-    subprocess.run([*create, f"python={PYTHON_VERSION}"], check=True)
-    install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", f"--python={python}"]
-    subprocess.run([*install, "--no-deps", f"--requirements={PACKAGES}"], check=True)
-    os.environ.pop("PYTHONPATH", None)  # only the installed course may be found
-    os.environ.update(JUPYTER_PATH=str(prefix / "share/jupyter"), OPENBLAS_NUM_THREADS="1")
-    os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or each kernel prints a notice
-    add_kernel = [str(python), "-m", "ipykernel", "install", "--sys-prefix", f"--name={KERNEL}"]
-    subprocess.run(add_kernel, check=True, capture_output=True)
-    return python
-
-
-def versions(python: Path) -> dict[str, str]:
-    listing = [sys.executable, "-m", "uv", "pip", "list", "--quiet", f"--python={python}"]
-    packages = json.loads(subprocess.check_output([*listing, "--format=json"]))
-    return {package["name"]: package["version"] for package in packages}
+def build_colab(trial: Trial) -> None:
+    """Make an environment with Colab's libraries, and have this program use it for kernels."""
+    base = trial.folder / "python"
+    trial.micromamba(base, "--channel=conda-forge", f"python={PYTHON_VERSION}")
+    trial.run(base / "bin/python", "-m", "venv", "--without-pip", trial.prefix)
+    install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", f"--python={trial.python}"]
+    trial.run(*install, "--no-deps", "--requirements", PACKAGES)
+    os.environ.pop("PYTHONPATH", None)
+    os.environ.update(
+        trial.variables,
+        JUPYTER_PATH=str(trial.prefix / "share/jupyter"),
+        PYDEVD_DISABLE_FILE_VALIDATION="1",  # or each kernel prints a notice
+    )
+    trial.run(trial.python, "-m", "ipykernel", "install", "--sys-prefix", f"--name={KERNEL}")
 
 
 def documented_line() -> str:
@@ -164,12 +157,18 @@ def try_in_a_browser(python: Path, scratch: Path) -> None:
     ):
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(90_000)
+        said: list[str] = []
+        page.on("console", lambda message: said.append(message.text))
         page.goto(f"{address}/static/framed.html?token={token}")
         frame = page.frames[1]
         frame.add_style_tag(content=ONLY_THE_OUTPUT)
         frame.wait_for_function("window.Jupyter", polling=100)
         frame.evaluate(RUN_THE_CELL)
-        use_the_picture(frame)
+        try:
+            use_the_picture(frame)
+        except AssertionError:
+            print(*said, frame.inner_text("#site"), (scratch / "output.log").read_text(), sep="\n")
+            raise
 
 
 def use_the_picture(frame: Frame) -> None:
