@@ -66,8 +66,14 @@ ONLY_THE_OUTPUT = """
 #site, #notebook, #notebook-container { height: auto !important; min-height: 0; padding: 0; }
 """
 RUN_THE_CELL = """async () => {
-  const isReady = (kernel) => kernel?.widget_manager && kernel.info_reply.status;
-  while (!isReady(Jupyter.notebook?.kernel)) await new Promise((wake) => setTimeout(wake, 100));
+  const isReady = (kernel) =>
+    kernel?.widget_manager &&
+    kernel.info_reply.status &&
+    requirejs.defined("nbextensions/anywidget/extension");
+  for (let tries = 0; !isReady(Jupyter.notebook?.kernel); tries++) {
+    if (tries > 900) throw new Error("The notebook's kernel or its widgets did not start.");
+    await new Promise((wake) => setTimeout(wake, 100));
+  }
   Jupyter.notebook.get_cell(0).execute();
 }"""
 HEIGHTS_IN_60_REPAINTS = """async () => {
@@ -105,12 +111,10 @@ def build_colab(trial: Trial) -> None:
     trial.run(base / "bin/python", "-m", "venv", "--without-pip", trial.prefix)
     install = [sys.executable, "-m", "uv", "pip", "install", "--quiet", f"--python={trial.python}"]
     trial.run(*install, "--no-deps", "--requirements", PACKAGES)
-    os.environ.pop("PYTHONPATH", None)
-    os.environ.update(
-        trial.variables,
-        JUPYTER_PATH=str(trial.prefix / "share/jupyter"),
-        PYDEVD_DISABLE_FILE_VALIDATION="1",  # or each kernel prints a notice
-    )
+    trial.variables["JUPYTER_PATH"] = str(trial.prefix / "share/jupyter")
+    trial.variables["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # or each kernel prints a notice
+    os.environ.clear()
+    os.environ.update(trial.variables)
     trial.run(trial.python, "-m", "ipykernel", "install", "--sys-prefix", f"--name={KERNEL}")
 
 
