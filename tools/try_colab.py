@@ -65,17 +65,17 @@ ONLY_THE_OUTPUT = """
 #header, .input, .prompt, .end_space { display: none !important; }
 #site, #notebook, #notebook-container { height: auto !important; min-height: 0; padding: 0; }
 """
-RUN_THE_CELL = """async () => {
-  const isReady = (kernel) =>
-    kernel?.widget_manager &&
-    kernel.info_reply.status &&
-    requirejs.defined("nbextensions/anywidget/extension");
-  for (let tries = 0; !isReady(Jupyter.notebook?.kernel); tries++) {
-    if (tries > 900) throw new Error("The notebook's kernel or its widgets did not start.");
-    await new Promise((wake) => setTimeout(wake, 100));
+# As it starts, ipywidgets 7 asks the kernel for its widgets. A cell must not run before the answer.
+NOTE_WHEN_WIDGETS_ARE_READY = """
+window.WebSocket = class extends WebSocket {
+  constructor(...options) {
+    super(...options);
+    this.addEventListener("message", ({ data }) => {
+      window.widgetsAreReady ||= `${data}`.includes("comm_info_reply");
+    });
   }
-  Jupyter.notebook.get_cell(0).execute();
-}"""
+};
+"""
 HEIGHTS_IN_60_REPAINTS = """async () => {
   const heights = new Set();
   for (let repaint = 0; repaint < 60; repaint++) {
@@ -161,13 +161,14 @@ def try_in_a_browser(python: Path, scratch: Path) -> None:
     ):
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.set_default_timeout(90_000)
+        page.add_init_script(NOTE_WHEN_WIDGETS_ARE_READY)
         said: list[str] = []
         page.on("console", lambda message: said.append(message.text))
         page.goto(f"{address}/static/framed.html?token={token}")
         frame = page.frames[1]
         frame.add_style_tag(content=ONLY_THE_OUTPUT)
-        frame.wait_for_function("window.Jupyter", polling=100)
-        frame.evaluate(RUN_THE_CELL)
+        frame.wait_for_function("window.widgetsAreReady", polling=100)
+        frame.evaluate("Jupyter.notebook.get_cell(0).execute()")
         try:
             use_the_picture(frame)
         except AssertionError:
