@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from mllib_course.live.explorer import Explorer
 
 SLICE, PAUSE = 0.012, 0.002  # seconds of recording, and between slices
+FIRST_PAUSE = 0.02  # lets the move that often comes with a touch be drawn first
 SLOW_FRAME = 0.15  # seconds. If marks take longer than this, nothing more is recorded.
 SECONDS_A_SWEEP = 4.0
 FRAMES_A_SWEEP = 600
@@ -81,7 +82,7 @@ class Ahead:
                 self.forget()
             self._sweep = Sweep(name, others, stride)
         if not self._timer and explorer.seconds_for_marks <= SLOW_FRAME:
-            self._timer = asyncio.get_running_loop().call_later(0, self._work)
+            self._timer = asyncio.get_running_loop().call_later(FIRST_PAUSE, self._work)
 
     def follow(self, name: str | None, frame: Frame) -> None:
         """The kernel has drawn its own frame. `name` is the control, if only one was moved."""

@@ -7,7 +7,7 @@ const frame = (node) => {
 const drawImage = CanvasRenderingContext2D.prototype.drawImage;
 CanvasRenderingContext2D.prototype.drawImage = function (...parameters) {
   drawImage.apply(this, parameters);
-  frame(this.canvas);
+  queueMicrotask(() => frame(this.canvas)); // once the marks on top of it have been drawn too
 };
 for (const type of ["keydown", "change", "click", "pointermove"])
   document.addEventListener(type, () => probe.inputs.push(performance.now()), true);

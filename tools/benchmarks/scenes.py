@@ -25,12 +25,11 @@ class Scene:
         self.costs = ((WS[:, None] * x + BS[:, None, None] - y) ** 2).mean(axis=-1) / 2
         self.alpha = widgets.FloatLogSlider(0.1, min=-3, max=0.3, step=0.01, description="alpha")
 
-    def lines(self) -> list[tuple[Array, Array]]:
-        """The x and y of the line in each panel, after 100 steps at the slider's alpha."""
+    def lines(self, alpha: float) -> list[tuple[Array, Array]]:
+        """The x and y of the line in each panel, after 100 steps at this alpha."""
         x, y = self.x[:100], self.y[:100]
         w = -1.5
         b = 4.0
-        alpha = self.alpha.value
         rows = []
         for _ in range(100):
             error = w * x + b - y
@@ -64,7 +63,7 @@ def ours(points: int) -> live.Explorer:
 
     def draw(panels: Any, alpha: float) -> None:
         marks = plots.curve, plots.path, plots.curve
-        for mark, axes, line in zip(marks, panels, scene.lines(), strict=True):
+        for mark, axes, line in zip(marks, panels, scene.lines(alpha), strict=True):
             mark(axes, *line)
 
     return live.Explorer(backdrop, draw, figsize=(9, 3.2), alpha=scene.alpha)
@@ -90,7 +89,7 @@ def peer(points: int) -> widgets.Widget:
     lines[1].marker, lines[1].marker_size = "circle", 9
 
     def redraw(_: Any) -> None:
-        for line, (xs, ys) in zip(lines, scene.lines(), strict=True):
+        for line, (xs, ys) in zip(lines, scene.lines(scene.alpha.value), strict=True):
             with line.hold_sync():
                 line.x, line.y = xs, ys
 
