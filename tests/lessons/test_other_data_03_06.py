@@ -11,7 +11,7 @@ from mllib.explorers import lesson03, lesson06
 from other_data import REGRESSIONS, regression
 from running import run_once
 
-from mllib import gradient_descent, linear
+from mllib import gradient_descent, linear, plots
 from mllib_course.words import number
 
 solved = functools.partial(run_once, solved=True)
@@ -118,11 +118,10 @@ def test_a_run_that_arrives_has_the_best_parameters(name):
     explorer = lesson03.four_fates(x, y, steps=20_000)
     explorer.set(alpha=1 / (np.mean(x**2) + 1))
     assert "It arrives at step" in explorer.caption
-    ends = []
     contours = explorer.stage.figure.axes[1]
-    contours.add_artist = lambda mark: ends.append(mark.get_xydata()[-1])
-    explorer.set()
-    np.testing.assert_allclose(ends[-1], np.polyfit(x, y, 1), atol=0.01 * contours.viewLim.height)
+    (current,) = [line for line in contours.lines if line.get_color() == plots.MODEL]
+    end = current.get_xydata()[-1]
+    np.testing.assert_allclose(end, np.polyfit(x, y, 1), atol=0.01 * contours.viewLim.height)
 
 
 def test_in_raw_feet_the_fewest_steps_are_millions():
