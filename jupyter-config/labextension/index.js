@@ -14,14 +14,15 @@
     const [{ IRenderMimeRegistry }, { INotebookTracker }, { IDocumentManager }] = await Promise.all(
       ["rendermime", "notebook", "docmanager"].map((name) => sharedPackage(`@jupyterlab/${name}`)),
     );
-    const [figures, stills, waking, passes, comms, contents, places, unchanged, folded] = await Promise.all(
-      ["figures", "stills", "waking", "passes", "comms", "contents", "places", "unchanged", "folded"].map(load),
+    const [figures, stills, waking, passes, comms, contents, places, unchanged, folded, sliders] = await Promise.all(
+      ["figures", "stills", "waking", "passes", "comms", "contents", "places", "unchanged", "folded", "sliders"].map(load),
     );
 
     function activate(app, registry, notebooks, documents) {
       const offerToWake = notebooks && ((output) => waking.notice(output, notebooks, app.serviceManager));
       figures.install(registry, offerToWake);
       contents.addStyles();
+      sliders.nameOnFocus();
       // This is called as a notebook is made, which is before a link asks it for a cell.
       app.docRegistry?.addWidgetExtension("Notebook", {
         createNew(panel) {

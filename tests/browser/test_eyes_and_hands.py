@@ -73,6 +73,9 @@ def test_a_lesson_suits_both_themes_a_screen_reader_and_a_small_screen(server, n
             assert "follows the controls above" not in alt
         # Otherwise the browser skips the explorers that are out of view, and so would axe.
         page.add_style_tag(content=".mllib-measured { content-visibility: visible !important }")
+        # A slider of the learner's own gets its name as a screen reader reaches it.
+        for handle in page.locator(".noUi-handle:not(.mllib-live *)").all():
+            handle.focus()
         faults = []
         for theme in ("Dark", "Light"):
             switch_theme(page, theme)
