@@ -11,6 +11,10 @@ async function widget(model) {
 }
 
 export default {
-  initialize: async (context) => (await widget(context.model)).initialize(context),
+  // This must not wait: if it takes two seconds, anywidget drops all of the widget's messages for ever.
+  initialize(context) {
+    const started = widget(context.model).then((real) => real.initialize(context));
+    return async () => (await started)();
+  },
   render: async (context) => (await widget(context.model)).render(context),
 };
