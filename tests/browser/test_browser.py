@@ -11,6 +11,7 @@ from mllib.files import NOTEBOOKS
 from mllib_course.plots import MODEL
 from mllib_course.words import number
 from tools import lab
+from tools.shots import settle
 
 pytestmark = pytest.mark.skipif(not lab.CHROMIUM, reason="needs chromium or google-chrome on PATH")
 expect.set_options(timeout=20_000)
@@ -58,6 +59,7 @@ def view(page):
     index = page.evaluate(THIRD_EXPLORER)
     view = page.locator(f".jp-Cell[data-windowed-list-index='{index}'] .mllib-explorer")
     view.evaluate("node => node.scrollIntoView({block: 'center'})")
+    settle(page)  # a recorded frame can be on show while the last test's moves are on their way
     view.get_by_role("button", name="Reset").click()
     expect(view.get_by_role("status")).to_contain_text("At step 150, w = 2")
     expect(view.locator(".widget-readout")).to_have_text(["0.1", "150", re.compile("50"), "250"])

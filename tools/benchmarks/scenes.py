@@ -28,8 +28,8 @@ class Scene:
     def lines(self, alpha: float) -> list[tuple[Array, Array]]:
         """The x and y of the line in each panel, after 100 steps at this alpha."""
         x, y = self.x[:100], self.y[:100]
-        w = -1.5
-        b = 4.0
+        w: Any = -1.5
+        b: Any = 4.0
         rows = []
         for _ in range(100):
             error = w * x + b - y
