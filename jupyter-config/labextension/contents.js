@@ -74,22 +74,43 @@ export async function keepRendered({ context, content: notebook }) {
   context.fileChanged.connect(keep);
 }
 
+// JupyterLab keeps every version that it has loaded, thumbnails and all, so a hidden page waits until it
+// is shown. One with unsaved notes cannot wait, as its next save would be taken for a conflict.
 export function followSaves(context, notebooks, files) {
-  context.saveState.connect(async (_, state) => {
+  context.saveState.connect((_, state) => {
     const path = context.path.replace(/[^/:]*$/, CONTENTS);
-    const page = notebooks.find((panel) => panel.context.path === path)?.context;
-    if (state !== "completed" || !page?.isReady || page === context) return;
-    const ours = [...page.model.cells].find((cell) => cell.id === CONTENTS_CELL);
-    if (!ours) return;
-    const { content } = await files.get(path, { content: true });
-    const saved = content.cells.find((cell) => cell.id === CONTENTS_CELL);
-    const text = saved && [saved.source].flat().join("");
-    if (!text || text === ours.sharedModel.getSource()) return;
-    // Only a reload tells JupyterLab that it has the file's latest version. Unsaved notes go back after it.
-    const hasNotes = page.model.dirty;
-    ours.sharedModel.setSource(text);
-    const withNotes = hasNotes ? page.model.toJSON() : null;
-    await page.revert();
-    if (withNotes) page.model.fromJSON(withNotes);
+    const panel = notebooks.find((each) => each.context.path === path);
+    if (state !== "completed" || !panel?.context.isReady || panel.context === context) return;
+    if (panel.isVisible || panel.context.model.dirty) reload(panel.context, files);
+    else reloadWhenShown(panel, notebooks, files);
   });
+}
+
+const waiting = new WeakSet();
+
+function reloadWhenShown(panel, notebooks, files) {
+  if (waiting.has(panel)) return;
+  waiting.add(panel);
+  const onChange = (_, current) => {
+    if (current !== panel && !panel.isDisposed) return;
+    notebooks.currentChanged.disconnect(onChange);
+    waiting.delete(panel);
+    if (!panel.isDisposed) reload(panel.context, files);
+  };
+  notebooks.currentChanged.connect(onChange);
+}
+
+async function reload(page, files) {
+  const ours = [...page.model.cells].find((cell) => cell.id === CONTENTS_CELL);
+  if (!ours) return;
+  const { content } = await files.get(page.path, { content: true });
+  const saved = content.cells.find((cell) => cell.id === CONTENTS_CELL);
+  const text = saved && [saved.source].flat().join("");
+  if (!text || text === ours.sharedModel.getSource()) return;
+  // Only a reload tells JupyterLab that it has the file's latest version. Unsaved notes go back after it.
+  const hasNotes = page.model.dirty;
+  ours.sharedModel.setSource(text);
+  const withNotes = hasNotes ? page.model.toJSON() : null;
+  await page.revert();
+  if (withNotes) page.model.fromJSON(withNotes);
 }
