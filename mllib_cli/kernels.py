@@ -1,6 +1,7 @@
-"""Kernels for marking. On Linux they are forked from a process that has the libraries loaded.
+"""Kernels for marking and recording.
 
-A kernel started in the usual way spends most of a lesson's time on its imports.
+On Linux they are forked from a process that has the libraries loaded, as a kernel started in the
+usual way spends most of a lesson's time on its imports.
 """
 
 import asyncio
@@ -10,14 +11,19 @@ import os
 import sys
 import tempfile
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import psutil
 from jupyter_client.manager import AsyncKernelManager
+from tqdm import tqdm
 
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+SECONDS_TO_START = 300
 PRELOADED = [
     __name__,
     "ipykernel.kernelapp",
@@ -73,6 +79,30 @@ class Kernel(AsyncKernelManager):
             with contextlib.suppress(psutil.NoSuchProcess):
                 child.kill()
         self.process.join()
+
+
+def side_by_side(
+    run: Callable[[Job], Awaitable[Result]], jobs: Collection[Job], doing: str
+) -> dict[Job, Result]:
+    """Run a job on each core at a time, under a progress bar that says what it is `doing`."""
+    waiting = iter(jobs)
+    results: dict[Job, Result] = {}
+
+    async def work() -> None:
+        for job in waiting:
+            results[job] = await run(job)
+            bar.update()
+
+    async def work_on_every_core() -> None:
+        await asyncio.gather(*(work() for _ in range(os.cpu_count() or 1)))
+
+    with (
+        tqdm(desc=doing, total=len(jobs), unit=" notebooks", leave=False, disable=None) as bar,
+        # ZeroMQ needs this kind of loop, which is not the default on Windows.
+        asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner,
+    ):
+        runner.run(work_on_every_core())
+    return results
 
 
 @contextlib.asynccontextmanager

@@ -4,7 +4,6 @@ This guards against accidents, such as an endless loop. It is not a sandbox.
 """
 
 import asyncio
-import os
 import re
 from collections import defaultdict
 from dataclasses import dataclass
@@ -15,7 +14,6 @@ from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
-from tqdm import tqdm
 
 from mllib_cli import kernels, marks, notebooks, passes
 from mllib_cli.course import Lesson
@@ -24,7 +22,6 @@ from mllib_cli.marks import Mark, Marks
 from mllib_cli.notebooks import Cell
 
 MOST_BYTES = 2e9
-SECONDS_TO_START = 300
 NOT_CHECKED = "The exercise's cell was edited, but its check was not run."
 
 
@@ -37,27 +34,10 @@ class Outcome:
 def run_all(copies: list[Copy], lessons: dict[str, Lesson], seconds: float) -> dict[Copy, Outcome]:
     """A notebook in which no code was edited is not run, as it holds no answer."""
     edited = [copy for copy in copies if _edited_code(copy)]
-    # ZeroMQ needs this kind of loop, which is not the default on Windows.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        outcomes = runner.run(_run_side_by_side(edited, lessons, seconds))
+    outcomes = kernels.side_by_side(
+        lambda copy: _run(copy, lessons[copy.origin.lesson], seconds), edited, "Checking"
+    )
     return {copy: outcomes.get(copy, Outcome({})) for copy in copies}
-
-
-async def _run_side_by_side(
-    copies: list[Copy], lessons: dict[str, Lesson], seconds: float
-) -> dict[Copy, Outcome]:
-    waiting, outcomes = iter(copies), {}
-
-    async def work() -> None:
-        for copy in waiting:
-            outcomes[copy] = await _run(copy, lessons[copy.origin.lesson], seconds)
-            bar.update()
-
-    with tqdm(
-        desc="Checking", total=len(copies), unit=" notebooks", leave=False, disable=None
-    ) as bar:
-        await asyncio.gather(*(work() for _ in range(os.cpu_count() or 1)))
-    return outcomes
 
 
 class _Client(NotebookClient):
@@ -85,7 +65,7 @@ async def _run(copy: Copy, lesson: Lesson, seconds: float) -> Outcome:
             kernel,
             allow_errors=True,
             record_timing=False,
-            startup_timeout=SECONDS_TO_START,
+            startup_timeout=kernels.SECONDS_TO_START,
         )
         connection = await client.async_start_new_kernel_client()
         try:

@@ -1,7 +1,6 @@
 """Runs lessons, each in a kernel of its own, and records their pictures for the web edition."""
 
 import asyncio
-import os
 import re
 import tempfile
 from collections.abc import Mapping
@@ -11,12 +10,10 @@ from typing import NamedTuple
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
-from tqdm import tqdm
 
 from mllib_cli import kernels, notebooks
 from mllib_cli.notebooks import Cell, Notebook
 
-SECONDS_TO_START = 300
 KERNELS_HALF = "mllib_cli.recording_kernel"
 NUMBER = re.compile(r"-?\d+(?:,\d{3})*(?:\.\d+)?")
 
@@ -34,31 +31,18 @@ Pictures = dict[str, list[Picture | None]]  # by cell id, with an item for each 
 
 def record_all(lessons: Mapping[str, Notebook]) -> dict[str, Pictures]:
     """By lesson. Pictures run the solutions that their lesson prints, and a handout prints none."""
-    # ZeroMQ needs this kind of loop, which is not the default on Windows.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        return runner.run(_record_side_by_side(lessons))
-
-
-async def _record_side_by_side(lessons: Mapping[str, Notebook]) -> dict[str, Pictures]:
-    waiting, recorded = iter(lessons), {}
-
-    async def work() -> None:
-        for name in waiting:
-            recorded[name] = await _record(name, lessons[name])
-            bar.update()
-
-    with tqdm(
-        desc="Recording pictures", total=len(lessons), unit=" lessons", leave=False, disable=None
-    ) as bar:
-        await asyncio.gather(*(work() for _ in range(os.cpu_count() or 1)))
-    return recorded
+    return kernels.side_by_side(
+        lambda name: _record(name, lessons[name]), lessons, "Recording pictures"
+    )
 
 
 async def _record(name: str, lesson: Notebook) -> Pictures:
     # An empty folder, so that lesson 13 finds no file of the teacher's.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         async with kernels.started(Path(folder)) as kernel:
-            client = NotebookClient(new_notebook(), kernel, startup_timeout=SECONDS_TO_START)
+            client = NotebookClient(
+                new_notebook(), kernel, startup_timeout=kernels.SECONDS_TO_START
+            )
             connection = await client.async_start_new_kernel_client()
             try:
                 return await _run_and_record(client, lesson["cells"])
