@@ -138,7 +138,7 @@ function render({ model, el }) {
   const kernelsFrame = () => ({ ...model.get("frame"), layers: LAYERS.map((name) => model.get(name)) });
 
   // The kernel's frame has the last word. One that the controls have already left is better than none.
-  function choose({ isNew = false } = {}) {
+  function choose({ isNew }) {
     const own = kernelsFrame();
     const current = recorded.isCurrent(own) ? own : recorded.current();
     if (current || isNew) {
@@ -147,7 +147,7 @@ function render({ model, el }) {
     }
     if (!current) sign.showSoon();
   }
-  const recorded = new RecordedFrames(model, choose);
+  const recorded = new RecordedFrames(model, () => choose({ isNew: false }));
 
   // Room for the caption's lines at this width, and a picture that fits the window with the rest.
   function fit() {

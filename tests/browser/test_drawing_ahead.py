@@ -117,6 +117,20 @@ def test_a_slider_a_menu_and_play_move_with_no_answer_from_the_kernel(page, view
     assert pixels(view) == recorded
 
 
+def test_a_move_with_no_recorded_frame_does_not_bring_back_an_earlier_one(page, view):
+    caption, step = view.get_by_role("status"), view.get_by_role("slider", name="step")
+    reach(step)
+    page.evaluate(HOLD)
+    step.press("End")
+    expect(caption).to_contain_text("step 10")
+    view.get_by_role("slider", name="alpha").press("End")
+    expect(view.locator(".mllib-picture")).to_have_attribute("aria-busy", "true")
+    while_waiting = caption.inner_text()
+    page.evaluate("release()")
+    assert while_waiting == "first dot at step 10, alpha 0.1."
+    expect(caption).to_have_text("first dot at step 10, alpha 1.")
+
+
 def test_no_frame_is_shown_for_older_code_and_a_busy_kernel_is_explained(page, view):
     caption, step = view.get_by_role("status"), view.get_by_role("slider", name="step")
     reach(step)
