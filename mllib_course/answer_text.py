@@ -5,11 +5,13 @@ notebook, and runs no code.
 """
 
 import dis
+import functools
 import hashlib
 import inspect
+import linecache
 import re
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 _CHECK = re.compile(r"""(?m)^[^#\n]*?\bcheck\(\s*["'](\w+)["']""")
@@ -36,10 +38,7 @@ def of_answer(function: Callable[..., Any], namespace: dict[str, Any], cell: str
     found: set[str] = set()
     for value in reached_from([function], namespace):
         if is_defined_in(namespace, value):
-            try:
-                found |= _of_definition(value)
-            except OSError:  # made by exec, so there is no text
-                continue
+            found |= _of_definition(value)
     return found or hashes(cell)
 
 
@@ -65,19 +64,23 @@ def reached_from(values: list[Any], namespace: dict[str, Any]) -> list[Any]:
     return found
 
 
-def _names_in(code: types.CodeType) -> Iterator[str]:
-    for instruction in dis.get_instructions(code):
-        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            yield instruction.argval
+@functools.lru_cache(maxsize=256)  # every picture asks again after every cell
+def _names_in(code: types.CodeType) -> list[str]:
+    loads = ("LOAD_GLOBAL", "LOAD_NAME")
+    names = [each.argval for each in dis.get_instructions(code) if each.opname in loads]
     for inner in filter(inspect.iscode, code.co_consts):
-        yield from _names_in(inner)
+        names += _names_in(inner)
+    return names
 
 
 def _of_definition(function: Callable[..., Any]) -> set[str]:
     """The hashes of the top-level statements that hold a function, which may be nested in one."""
-    own, first = inspect.getsourcelines(function)
-    lines = inspect.findsource(inspect.unwrap(function))[0]
-    start, end = first - 1, first - 1 + len(own)
+    code = inspect.unwrap(function).__code__
+    lines = linecache.getlines(code.co_filename)  # inspect would first search every loaded module
+    if not lines:  # made by exec
+        return set()
+    start = code.co_firstlineno - 1
+    end = start + len(inspect.getblock(lines[start:]))
     while start > 0 and not _begins_statement(lines[start]):
         start -= 1
     while end < len(lines) and not _begins_statement(lines[end]):

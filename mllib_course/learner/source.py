@@ -46,6 +46,7 @@ def signature(function: Callable[..., Any]) -> inspect.Signature:
 
 def parsed(filename: str) -> ast.Module:
     """A new syntax tree of the file or cell. It is empty if the source cannot be had."""
+    linecache.checkcache(filename)  # a file may have been edited and imported again
     try:
         return ast.parse("".join(linecache.getlines(filename)))
     except SyntaxError:

@@ -3,7 +3,6 @@
 import ast
 import functools
 import inspect
-import textwrap
 import traceback
 from collections import Counter
 from types import CodeType
@@ -53,12 +52,10 @@ def _leads_to_stub(start: CodeType, notebook: dict[str, Any]) -> bool:
 @functools.lru_cache(maxsize=64)
 def _is_stub(code: CodeType, filename: str) -> bool:
     """`filename` is for the cache, since code from two cells can compare as equal."""
-    try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(code)))
-    except (OSError, SyntaxError):  # no source, or a lambda inside a longer statement
+    tree = source.definition(code)
+    if tree is None:
         return False
-    function = tree.body[0]
-    if isinstance(function, ast.FunctionDef) and all(map(_does_nothing, function.body)):
+    if isinstance(tree, ast.FunctionDef) and all(map(_does_nothing, tree.body)):
         return True
     names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
     return _has_blank(tree, Counter((name.id, type(name.ctx)) for name in names))

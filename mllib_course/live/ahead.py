@@ -5,7 +5,6 @@ most. Only the explorer that was touched last has any recorded frames. ahead.js 
 """
 
 import asyncio
-import bisect
 import functools
 import time
 from collections.abc import Sequence
@@ -23,7 +22,7 @@ from mllib_course.live.packing import pack
 if TYPE_CHECKING:
     from mllib_course.live.explorer import Explorer
 
-SLICE, PAUSE = 0.012, 0.002  # seconds of recording, and between slices
+SLICE, PAUSE = 0.004, 0.001  # seconds of recording, and between slices
 FIRST_PAUSE = 0.02  # lets the move that often comes with a touch be drawn first
 SLOW_FRAME = 0.15  # seconds. If marks take longer than this, nothing more is recorded.
 SECONDS_A_SWEEP = 4.0
@@ -207,8 +206,7 @@ def _in_order(control: Any, stride: int) -> Sequence[int]:
     if stride:  # Play goes forwards, and from the end it starts again
         first = 0 if here == places[-1] else here
         return places[first :: max(1, stride // control.step)][:FRAMES_A_SWEEP]
-    middle = bisect.bisect_left(places, here)
-    near = places[max(0, middle - FRAMES_A_SWEEP) : middle + FRAMES_A_SWEEP]
+    near = places[max(0, here - FRAMES_A_SWEEP) : here + FRAMES_A_SWEEP]
     return sorted(near, key=lambda place: abs(place - here))
 
 

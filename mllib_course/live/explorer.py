@@ -84,21 +84,21 @@ class Explorer(Output):
         self._holding = False
         self._frames = 0
 
-        self._player = Player(controls[play], interval) if play else None
+        self.player = Player(controls[play], interval) if play else None
         self.picture = Picture(
             alt=alt,
             lines=lines,
             has_arrows=bool(arrows),
             size=[DPI * inches for inches in figsize],
             controls=bar.describe(controls),
-            player={"id": self._player.button.model_id, "name": play} if self._player else {},
+            player={"id": self.player.button.model_id, "name": play} if self.player else {},
         )
         self.picture.observe(self._follow_arrows, "arrows")
         self.picture.observe(self._follow_pointer, "pointer")
         self.picture.on_msg(self._follow_message)
         self.ahead = Ahead(self)
         self.widget = widgets.VBox(
-            [bar.lay_out(controls, self._player, self.reset), self.picture],
+            [bar.lay_out(controls, self.player, self.reset), self.picture],
             _dom_classes=["mllib-explorer", "mllib-live"],
         )
         for control in controls.values():
@@ -116,10 +116,6 @@ class Explorer(Output):
     @property
     def stage(self) -> Stage | None:
         return self.camera.stage
-
-    @property
-    def player(self) -> Player | None:
-        return self._player
 
     @property
     def moved(self) -> dict[str, Any]:
@@ -180,8 +176,8 @@ class Explorer(Output):
             self._holding = before
 
     def reset(self) -> None:
-        if self._player:
-            self._player.stop()
+        if self.player:
+            self.player.stop()
         self.set(**self._start)
 
     def point(self, panel: int, x: float, y: float, pressed: bool = True) -> None:
@@ -255,7 +251,7 @@ class Explorer(Output):
         control = self.controls[name]
         if not (self._draws_ahead and notches.has_notches(control)):
             return False
-        return not has_other_observers(control, ours=[self._follow_control, self._player])
+        return not has_other_observers(control, ours=[self._follow_control, self.player])
 
     def _follow_edit(self) -> None:
         drawers = Drawers(*self._follower.values)
@@ -267,10 +263,8 @@ class Explorer(Output):
         if moved is None:
             self.ahead.forget()
         values = self.values
-        if self.stage and self.camera.needs_new_backdrop(
-            values
-        ):  # that takes long enough to notice
-            self.picture.send({"kind": "working"})
+        if self.stage and self.camera.needs_new_backdrop(values):
+            self.picture.send({"kind": "working"})  # that takes long enough to notice
         try:
             frame = self.camera.take(values)
         except Exception as error:
@@ -316,8 +310,8 @@ class Explorer(Output):
                 self._draws_ahead and name in self.ahead.names
             ):
                 self.ahead.start(name)
-            case {"kind": "reached play"} if self._draws_ahead and self._player:
-                self.ahead.start(self.picture.player["name"], self._player.button.step)
+            case {"kind": "reached play"} if self._draws_ahead and self.player:
+                self.ahead.start(self.picture.player["name"], self.player.button.step)
             case {"kind": "typed", "name": name, "text": text}:
                 if (number := typed_number(text)) is not None:
                     control = self.controls[name]

@@ -119,8 +119,14 @@ class Stage:
             mark.set_animated(True)
             mark.set_in_layout(False)
         self.figure.set_layout_engine("constrained")
-        with quick_rulers(self._panels):
-            self.figure.draw(self._recorder)
+        # The layout asks the canvas what to measure text with. Ours remembers it between figures.
+        canvas: Any = self.figure.canvas
+        canvas.get_renderer = lambda: self._recorder
+        try:
+            with quick_rulers(self._panels):
+                self.figure.draw(self._recorder)
+        finally:
+            del canvas.get_renderer
         # From here on the panels must stay where the recorded backdrop has them.
         self.figure.set_layout_engine("none")
         for axes in self._panels:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import FixedLocator, NullLocator
 
 from mllib.inputs import Array
 from mllib_course import live, plots
@@ -168,8 +169,10 @@ class LogCurve(Curve):
         ticks = 10 ** (highest - np.arange(self.POWERS))
         axes.set_ylabel(EXCESS)
         axes.set_yscale("asinh", linear_width=ticks[-1] / 4)
-        axes.set_yticks([0, *ticks], ["0", *map(tick, ticks)])
-        axes.set_yticks([], minor=True)
+        # Not set_yticks, which would make an artist of each tick.
+        axes.yaxis.set_major_locator(FixedLocator([0, *ticks]))
+        axes.yaxis.set_major_formatter(lambda value, _: tick(value))
+        axes.yaxis.set_minor_locator(NullLocator())
         axes.set(ylim=(-3.5 * ticks[-1], ceiling))
 
     def draw_cost(self, J: Cost) -> None:

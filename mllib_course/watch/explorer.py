@@ -272,8 +272,8 @@ class Watch(live.Explorer):
             was_at_end = slider.value == slider.max
             with self.holding(), slider.hold_sync():
                 slider.max = last
-                if self._player:
-                    self._player.button.max = last
+                if self.player:
+                    self.player.button.max = last
                 slider.value = last if was_at_end else slider.value
         return slider.value
 

@@ -9,8 +9,11 @@ CanvasRenderingContext2D.prototype.drawImage = function (...parameters) {
   drawImage.apply(this, parameters);
   queueMicrotask(() => frame(this.canvas)); // once the marks on top of it have been drawn too
 };
-for (const type of ["keydown", "change", "click", "pointermove"])
+for (const type of ["keydown", "click", "pointermove"])
   document.addEventListener(type, () => probe.inputs.push(performance.now()), true);
+// A tick box also changes, but only after its click has been handled.
+const noteChoice = ({ target }) => target.matches("select") && probe.inputs.push(performance.now());
+document.addEventListener("change", noteChoice, true);
 // A tick of Play is a timer that calls its model's `loop`.
 const startTimer = window.setTimeout;
 window.setTimeout = (callback, ...rest) => {
