@@ -2,6 +2,8 @@
 
 python -m tools.benchmarks.starting           all the lessons
 python -m tools.benchmarks.starting 02 09     only these
+
+Run All is also timed with no picture drawn, which is the least that any way of drawing could take.
 """
 
 import contextlib
@@ -44,7 +46,7 @@ WAKE = """async () => {
 
 
 @contextlib.contextmanager
-def serving_version(code: Path, scratch: Path) -> Iterator[Lab]:
+def serving_version(code: Path, scratch: Path, pictures: str = "on") -> Iterator[Lab]:
     """JupyterLab with the packages, the extension and a copy of the lessons that are in `code`."""
     shutil.copytree(code / "notebooks", scratch / "notebooks")
     extension = scratch / "jupyter" / "labextensions" / "mllib-course"
@@ -52,7 +54,7 @@ def serving_version(code: Path, scratch: Path) -> Iterator[Lab]:
     subprocess.run([sys.executable, "-m", "compileall", "-q", *code.glob("mllib*")], check=True)
     paths = {"PYTHONPATH": str(code), "JUPYTER_PATH": str(scratch / "jupyter")}
     with (
-        mock.patch.dict(os.environ, paths),
+        mock.patch.dict(os.environ, paths, MLLIB_PICTURES=pictures),
         contextlib.chdir(scratch),
         jupyterlab(scratch / "notebooks", whole_page=False) as lab,
     ):
@@ -83,9 +85,13 @@ def main(only: list[str]) -> None:
                     seconds[name].append(time_run_all(page))
                 with lab.open(name) as page:
                     seconds[name].append(page.evaluate(WAKE))
+        with serving_version(ROOT, scratch / "bare", pictures="off") as lab:
+            for name in lessons:
+                with lab.open(name) as page:
+                    seconds[name].append(time_run_all(page))
 
-    head("Lesson", "The release's Run All, s", "Run All ÷ that", "Waking ÷ that")
-    rows = {name: (then, now / then, wake / then) for name, (then, now, wake) in seconds.items()}
+    head("Lesson", "The release's Run All, s", "Run All ÷ that", "Waking", "With no pictures")
+    rows = {name: (then, *(each / then for each in now)) for name, (then, *now) in seconds.items()}
     for name, figures in rows.items():
         row(name, *(f"{figure:.2f}" for figure in figures))
     row("Median", *(f"{statistics.median(each):.2f}" for each in zip(*rows.values(), strict=True)))
