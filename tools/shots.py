@@ -24,6 +24,8 @@ def settle(page: Page) -> None:
 def contact_sheet(page: Page, explorer: Locator) -> Image.Image:
     """The start, then the first slider at each end, then all the sliders at each end."""
     explorer.evaluate("node => node.scrollIntoView({block: 'center'})")
+    for more in explorer.get_by_role("button", name="More").all():
+        more.click()
     sliders = explorer.locator(".noUi-target").all()
     # Each pose is some sliders, and the key that sends them to one end.
     poses = [([], "Home"), (sliders[:1], "Home"), (sliders[:1], "End")]
