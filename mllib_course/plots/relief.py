@@ -155,7 +155,7 @@ class Relief:
                     write(x, y, marks.tick(value), size=8, color="#57606a")
             if is_upright:
                 x, y = end + (0, 0.04)
-                write(x, y, names[k], ha="center")
+                write(x, y, names[k])
             else:
                 x, y = (start + end) / 2 + away * (0.12, 0.125)
                 write(x, y, names[k])
