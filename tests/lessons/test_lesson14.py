@@ -209,11 +209,12 @@ def test_the_rates_are_scikit_learns(own, threshold, copies):
 
 
 def test_things_to_try_with_the_roc_curve(own):
-    assert decimals(own, ROC) == [0.62, 0.32, 0.004]
+    assert decimals(own, ROC) == [0.62, 0.32, 0.0043]
     assert decimals(own, ROC, threshold=0.05) == [0.22, 0.84, 0.066]
     assert "73 of the 87 positives, with 259 false" in own.caption_at(ROC, {"threshold": 0.05})
     assert "87 of the 87 positives, with 3,913 false" in own.caption_at(ROC, {"threshold": 0})
     assert decimals(own, ROC, threshold=0.05, copies=10) == [0.03, 0.84, 0.066]
+    assert decimals(own, ROC, threshold=0.95)[2] == 0.00026  # 1 of 3,913, which must not read as 0
 
 
 @pytest.mark.parametrize(("panel", "point"), [(0, (0.066, 0.84)), (1, (0.84, 0.22))])

@@ -16,7 +16,7 @@ from mllib_course.lessons.lesson14.exercises import EXERCISES
 from mllib_course.watch.answers import Answer, Function, compared
 from mllib_course.watch.panels import around
 from mllib_course.watch.problem import Regression
-from mllib_course.words import counted, number
+from mllib_course.words import counted
 
 DEGREES = range(1, 11)
 THRESHOLDS = (0, 0.001, 0.002, 0.005, *(k / 100 for k in (*range(1, 10), *range(10, 100, 5))))
@@ -118,8 +118,8 @@ def roc(f: ArrayLike, y: ArrayLike, rates: Function) -> live.Explorer:
         precision, recall, false_positive_rate = curves[:, now]
         return (
             f"Precision is {precision:.2f}, recall {recall:.2f} and the false positive rate "
-            f"{number(false_positive_rate, 2)}. It finds {caught} of the {y.sum():.0f} "
-            f"positives, with {counted(alarms, 'false alarm')}."
+            f"{false_positive_rate:#.2g}. It finds {caught} of the {y.sum():.0f} positives, "
+            f"with {counted(alarms, 'false alarm')}."
         )
 
     def nearest(rows: list[int], at: live.Pointer) -> dict[str, float]:
