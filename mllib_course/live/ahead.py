@@ -12,9 +12,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from IPython.core.getipython import get_ipython
-from IPython.utils.capture import capture_output
 
-from mllib_course.learner import printing, watchdog
+from mllib_course.learner import watchdog
 from mllib_course.live import notches, turns
 from mllib_course.live.camera import Camera, Frame
 from mllib_course.live.packing import pack
@@ -213,7 +212,7 @@ def _in_order(control: Any, stride: int) -> Sequence[int]:
 def _take_unseen(camera: Camera, values: dict[str, Any]) -> Frame | None:
     """An error is left for the kernel's own frame to report, if the reader ever gets there."""
     try:
-        with capture_output(stdout=False), printing.silenced():
+        with turns.unseen():
             return watchdog.within(ENDLESS_SECONDS, ENDLESS_BYTES, lambda: camera.take(values))
     except (Exception, watchdog.Stopped):
         return None

@@ -10,6 +10,7 @@ from mllib_course.live import turns
 
 SET_UP = """
 import threading, time
+from pathlib import Path
 from unittest import mock
 import anywidget, matplotlib.pyplot as plt
 
@@ -28,40 +29,71 @@ print("begun", flush=True)
 time.sleep(1.5)
 events.append(len(plt.gca().lines))
 """
+# Records a slow frame on the thread that handles the widgets.
+RECORD = """
+def draw_slowly(axes, k):
+    if k == 2:
+        Path(r"{begun}").touch()
+        time.sleep(1.5)
+
+slow = live.Explorer(lambda figure: figure.add_subplot(), draw_slowly, k=live.slider("k", 1, 0, 9))
+slow.ahead.record("k", 2)
+"""
 
 
-def test_a_slider_waits_for_the_cell_and_leaves_its_figure_alone():
+@pytest.fixture
+def client():
     manager, client = start_new_kernel()
-
-    def value_of(expression, code=""):
-        reply = client.execute(code, user_expressions={"it": expression}, reply=True, timeout=60)
-        return eval(reply["content"]["user_expressions"]["it"]["data"]["text/plain"])
-
-    def send_to_subshell(kind, content):
-        message = client.session.msg(kind, content)
-        message["header"]["subshell_id"] = subshell
-        client.shell_channel.send(message)
-
     try:
-        slider = value_of("view.controls['k'].model_id", SET_UP)
+        value_of(client, "0", SET_UP)
         client.control_channel.send(client.session.msg("create_subshell_request", {}))
-        subshell = client.get_control_msg(timeout=60)["content"]["subshell_id"]
-        # ipykernel 7.4 hands a widget's message to whichever thread last sent it one.
-        touch = {"code": "view.controls['k'].max = 8", "silent": False}
-        send_to_subshell("execute_request", touch)
-        client.get_shell_msg(timeout=60)
-
-        client.execute(SLOW_PLOT)
-        while "begun" not in client.get_iopub_msg(timeout=60)["content"].get("text", ""):
-            pass
-        move = {"method": "update", "state": {"value": 5}, "buffer_paths": []}
-        send_to_subshell("comm_msg", {"comm_id": slider, "data": move})
-        while len(events := value_of("events")) < 3:
-            time.sleep(0.1)
-        assert events == [(1, True), 1, (5, False)]
+        client.subshell = client.get_control_msg(timeout=60)["content"]["subshell_id"]
+        yield client
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
+
+
+def value_of(client, expression, code=""):
+    reply = client.execute(code, user_expressions={"it": expression}, reply=True, timeout=60)
+    return eval(reply["content"]["user_expressions"]["it"]["data"]["text/plain"])
+
+
+def send_to_subshell(client, kind, content):
+    message = client.session.msg(kind, content)
+    message["header"]["subshell_id"] = client.subshell
+    client.shell_channel.send(message)
+
+
+def test_a_slider_waits_for_the_cell_and_leaves_its_figure_alone(client):
+    slider = value_of(client, "view.controls['k'].model_id")
+    # ipykernel 7.4 hands a widget's message to whichever thread last sent it one.
+    touch = {"code": "view.controls['k'].max = 8", "silent": False}
+    send_to_subshell(client, "execute_request", touch)
+    client.get_shell_msg(timeout=60)
+
+    client.execute(SLOW_PLOT)
+    while "begun" not in client.get_iopub_msg(timeout=60)["content"].get("text", ""):
+        pass
+    move = {"method": "update", "state": {"value": 5}, "buffer_paths": []}
+    send_to_subshell(client, "comm_msg", {"comm_id": slider, "data": move})
+    while len(events := value_of(client, "events")) < 3:
+        time.sleep(0.1)
+    assert events == [(1, True), 1, (5, False)]
+
+
+def test_a_cell_that_arrives_during_a_recording_runs_and_is_heard(client, tmp_path):
+    begun = tmp_path / "begun"
+    send_to_subshell(
+        client, "execute_request", {"code": RECORD.format(begun=begun), "silent": False}
+    )
+    deadline = time.monotonic() + 60
+    while not begun.exists() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert begun.exists()
+    heard = []
+    client.execute_interactive("print('ran')", output_hook=heard.append, timeout=20)
+    assert "".join(each["content"].get("text", "") for each in heard) == "ran\n"
 
 
 @pytest.mark.parametrize("version", ["4.2.5", "4.4.0", "4.6.3", "4.7.0"])
