@@ -39,7 +39,7 @@ class Trial:
         self.variables = os.environ | {
             "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}",
             "JUPYTER_PREFER_ENV_PATH": "1",
-            "OPENBLAS_NUM_THREADS": "1",  # the lessons run in parallel
+            "OPENBLAS_NUM_THREADS": "1",  # other checks may be running too
         }
         self.variables.pop("PYTHONPATH", None)  # only the installed course may be found
 
@@ -85,8 +85,8 @@ class Trial:
 
     def test(self) -> None:
         pytest = [str(self.python), "-m", "pytest", "-q"]
-        in_parallel = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
-        self.run(*pytest, *in_parallel, "--nbval", "--nbval-current-env", "my lessons")
+        # One at a time, as kernels that start together can be given the same port.
+        self.run(*pytest, "--nbval", "--nbval-current-env", "my lessons")
         self.run(*pytest, ROOT / "tests/browser/test_browser.py")
         if self.way == "newest":  # from Python 3.14, annotations are evaluated late
             self.run(*pytest, ROOT / "tests/learner/test_learner.py", "-k", "annotation")
